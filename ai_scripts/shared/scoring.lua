@@ -1,0 +1,100 @@
+-- Making a choice by scoring candidates, in a way that the workbench can show and question.
+--
+--     local choice = scoring.decision("charge")
+--     for _, weapon in ipairs(weapons) do
+--       choice:add(weapon, { plant = 1000, price = -20 })
+--     end
+--     choice:takeAll(function(weapon) return Game.Charge(weapon.x, weapon.y) end, 5)
+--
+-- Every candidate becomes a row of `match.decisions` and a tile of a heatmap.
+
+local open, add, try, close = Host.openDecision, Host.addCandidate, Host.tryCandidate, Host.closeDecision
+
+local scoring = {}
+
+---@class Decision
+local Decision = {}
+Decision.__index = Decision
+
+--- Starts a decision. Its `kind`, such as `"charge"`, names it in tables and heatmaps.
+---@param kind string
+---@return Decision
+function scoring.decision(kind)
+  return setmetatable({ id = open(kind), tiles = {}, options = {}, scores = {} }, Decision)
+end
+
+--- Lists a candidate. Its score is the sum of its named `terms`; a term that is false is left out.
+--- `option` tells candidates on one tile apart: text, or a table with a `name`. Returns the score.
+---@param tile Tile?
+---@param terms table<string, number|false>
+---@param option string|table|nil
+---@return number
+function Decision:add(tile, terms, option)
+  local label = option
+  if option and type(option) == "table" then label = option.name end
+  local score, number = add(self.id, tile, terms, label), #self.scores + 1
+  self.scores[number], self.tiles[number], self.options[number] = score, tile, option
+  return score
+end
+
+-- The candidates' numbers, best first. Of equals, the one listed first leads.
+local function ranking(scores)
+  local numbers = {}
+  for number = 1, #scores do numbers[number] = number end
+  table.sort(numbers, function(a, b) return scores[a] > scores[b] or scores[a] == scores[b] and a < b end)
+  return numbers
+end
+
+local function best(scores)
+  local leader = 1
+  for number = 2, #scores do
+    if scores[number] > scores[leader] then leader = number end
+  end
+  return leader
+end
+
+local function accept()
+  return true
+end
+
+local function workDown(self, act, minimum, wanted)
+  local scores, taken, last, order = self.scores, 0, nil, nil
+  for rank = 1, #scores do
+    -- Most decisions end with their best candidate, so the others are sorted only when needed.
+    order = rank > 1 and (order or ranking(scores))
+    local number = order and order[rank] or best(scores)
+    if minimum and scores[number] < minimum then
+      close(self.id, "below the minimum score")
+      break
+    end
+    if try(self.id, number, act or accept, self.tiles[number], self.options[number], scores[number]) then
+      taken, last = taken + 1, number
+      if taken == wanted then
+        close(self.id, "a better one was chosen")
+        break
+      end
+    end
+  end
+  return taken, last
+end
+
+--- Works down the candidates until `act(tile, option, score)` returns true for one, and returns its
+--- tile and option. `act` passes one over with `return false, "why"`, as the game's actions do.
+--- With no `act`, the best is chosen. Candidates that score below `minimum` are never tried.
+---@param act function?
+---@param minimum number?
+---@return Tile?, any
+function Decision:takeBest(act, minimum)
+  local _, number = workDown(self, act, minimum, 1)
+  return self.tiles[number], self.options[number]
+end
+
+--- Works down all the candidates that score at least `minimum`, and returns how many `act` took.
+---@param act function
+---@param minimum number?
+---@return integer
+function Decision:takeAll(act, minimum)
+  return (workDown(self, act, minimum, nil))
+end
+
+return scoring

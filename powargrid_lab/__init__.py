@@ -1,0 +1,8 @@
+"""A Jupyter workbench for studying and teaching game AI. Start with `Match`."""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+
+# The public names are listed in __init__.pyi. Each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

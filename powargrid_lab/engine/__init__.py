@@ -1,0 +1,1 @@
+"""The game itself: rules, state and maps."""

@@ -1,0 +1,112 @@
+"""Volleys, damage and the removal of what is destroyed."""
+
+from powargrid_lab.engine import names as n
+from powargrid_lab.engine.layout import Game, Records
+from powargrid_lab.engine.network import are_enemies, clear, neighbour, rewire
+from powargrid_lab.jit import helper
+
+
+@helper
+def note(game: Game, tiles: Records, events: Records, event: int, at: int, amount: int, source: int) -> None:
+    """Count an event, and write it down if `events` has room."""
+    if game.events < len(events):
+        row = events[game.events]
+        row.event, row.phase, row.tile, row.amount, row.source = event, game.phase, at, amount, source
+        row.player, row.kind, row.by, row.weapon = game.mover, n.EMPTY, n.NOBODY, n.EMPTY
+        if at != n.NOWHERE:
+            row.player, row.kind = tiles[at].owner, tiles[at].kind
+        if source != n.NOWHERE:
+            row.by, row.weapon = tiles[source].owner, tiles[source].kind
+    game.events += 1
+
+
+@helper
+def hurt(game: Game, tiles: Records, events: Records, at: int, damage: int, source: int) -> None:
+    piece = tiles[tiles[at].piece]
+    piece.hp = max(0, piece.hp - damage)
+    note(game, tiles, events, n.HIT, at, damage, source)
+
+
+@helper
+def fire_tower(game: Game, tiles: Records, events: Records, at: int) -> bool:
+    """Hit every enemy piece in range. Return whether there was any."""
+    tower, reach, struck = tiles[at], game.range[n.TOWER], False
+    for y in range(max(0, tower.y - reach), min(game.height, tower.y + reach + 1)):
+        across = reach - abs(y - tower.y)
+        for x in range(max(0, tower.x - across), min(game.width, tower.x + across + 1)):
+            if are_enemies(game, tower.owner, tiles[y * game.width + x].owner):
+                hurt(game, tiles, events, y * game.width + x, game.damage[n.TOWER], at)
+                struck = True
+    return struck
+
+
+@helper
+def fire_cannon(game: Game, tiles: Records, events: Records, at: int) -> bool:
+    """Hit the first enemy piece in the line of fire. Return whether there was one."""
+    cannon, shot = tiles[at], at
+    for _ in range(game.range[n.CANNON]):
+        shot = neighbour(game, tiles, shot, int(cannon.direction))
+        if shot == n.NOWHERE or tiles[shot].terrain == n.ROCK:
+            break
+        if are_enemies(game, cannon.owner, tiles[shot].owner):
+            hurt(game, tiles, events, shot, game.damage[n.CANNON], at)
+            return True
+    return False
+
+
+@helper
+def volley(game: Game, tiles: Records, events: Records) -> None:
+    """Use one charge of each weapon of the mover or, in the second volley, of its enemies.
+
+    Nothing is removed until afterwards, so all the damage lands together.
+    """
+    for at in range(len(tiles)):
+        weapon = tiles[at]
+        if weapon.charges == 0:
+            continue
+        if game.phase == n.FIRST_VOLLEY and weapon.owner != game.mover:
+            continue
+        if game.phase == n.SECOND_VOLLEY and not are_enemies(game, game.mover, weapon.owner):
+            continue
+        weapon.charges -= 1
+        if weapon.distance == n.CUT_OFF:
+            note(game, tiles, events, n.WASTED_CHARGE, at, 1, n.NOWHERE)
+        elif not (
+            fire_tower(game, tiles, events, at) if weapon.kind == n.TOWER else fire_cannon(game, tiles, events, at)
+        ):
+            note(game, tiles, events, n.WASTED_CHARGE, at, 1, at)
+
+
+@helper
+def burn(game: Game, tiles: Records, events: Records) -> None:
+    """Damage the mover's overcharged plants."""
+    for at in range(len(tiles)):
+        if tiles[at].overcharged and tiles[at].owner == game.mover:
+            hurt(game, tiles, events, at, game.overcharge_damage, n.NOWHERE)
+
+
+@helper
+def remove_destroyed(game: Game, tiles: Records, events: Records) -> None:
+    """Remove pieces with no hit points, and players with no plant."""
+    with_plants = 0  # one bit for each player
+    for tile in tiles:
+        if tile.kind == n.PLANT and tile.hp > 0:
+            with_plants |= 1 << tile.owner
+    for player in range(game.players):
+        if not (game.alive[player] and with_plants >> player & 1):
+            game.alive[player] = game.power[player] = 0
+
+    removed = False
+    for at in range(len(tiles)):
+        tile = tiles[at]
+        if tile.kind != n.EMPTY and (tiles[tile.piece].hp == 0 or not game.alive[tile.owner]):
+            note(game, tiles, events, n.DESTROYED, at, int(tile.hp), n.NOWHERE)
+            clear(tiles, at)
+            removed = True
+    if removed:
+        for tile in tiles:
+            tile.was_powered = tile.distance != n.CUT_OFF
+        rewire(game, tiles)
+        for at in range(len(tiles)):
+            if tiles[at].was_powered and tiles[at].distance == n.CUT_OFF:
+                note(game, tiles, events, n.LOST_POWER, at, 1, n.NOWHERE)

@@ -1,0 +1,45 @@
+"""Finding and reading map files."""
+
+import tomllib
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+from powargrid_lab import bundled
+from powargrid_lab.engine.maps import Map
+from powargrid_lab.errors import MapError, PowargridError, unknown
+
+MapLike: TypeAlias = Map | str | PathLike[str]
+
+MAX_FILE_BYTES = 1_000_000
+
+
+def bundled_maps() -> list[str]:
+    """The names of the maps that come with the workbench."""
+    return sorted(path.stem for path in bundled.MAPS.glob("*.toml"))
+
+
+def load_map(map: MapLike) -> Map:
+    """Read a map, given its bundled name or the path of a TOML file."""
+    if isinstance(map, Map):
+        return map
+    if not isinstance(map, str | PathLike):
+        raise MapError(f"A map is a bundled name or a path, not {map!r}.")
+    is_bundled = isinstance(map, str) and map.lower() in bundled_maps()
+    path = bundled.MAPS / f"{str(map).lower()}.toml" if is_bundled else Path(map).expanduser()
+    try:
+        if not path.is_file():
+            raise MapError(f"There is no such file. {unknown('map', path.stem, bundled_maps())}")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise MapError(f"A map file may have at most {MAX_FILE_BYTES:,} bytes.")
+        return _parse(path.read_text(encoding="utf-8-sig"), path.stem)
+    except UnicodeDecodeError as error:
+        raise MapError(f"{path}: Save this file as UTF-8 ({error}).") from None
+    except (PowargridError, tomllib.TOMLDecodeError, OSError) as error:
+        raise MapError(f"{path}: {error}") from None
+
+
+@lru_cache(maxsize=64)
+def _parse(text: str, default_name: str) -> Map:
+    return Map.from_dict({"name": default_name, **tomllib.loads(text)})

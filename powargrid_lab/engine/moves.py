@@ -1,0 +1,47 @@
+"""Actions by name, and their translation to and from the engine's integers."""
+
+from typing import Any, NamedTuple
+
+from powargrid_lab.engine import names as n
+
+
+class Move(NamedTuple):
+    """An action in words: `Move("build", 3, 4, "cannon", "east")`, `Move("charge", 3, 4)`, `Move("end")`."""
+
+    action: str
+    x: int | None = None
+    y: int | None = None
+    piece: str | None = None
+    direction: str | None = None
+
+
+_VERBS: dict[tuple[str, str | None, str | None], int] = {
+    **{("build", piece, None): kind for kind, piece in enumerate(n.PIECES[: n.CANNON])},
+    **{("build", "cannon", direction): n.CANNON + i for i, direction in enumerate(n.DIRECTIONS)},
+    ("charge", None, None): n.CHARGE,
+    ("overcharge", None, None): n.OVERCHARGE,
+    ("end", None, None): n.END,
+}
+_WORDS = list(_VERBS)
+
+
+def encode(width: int, height: int, action: str, x: Any, y: Any, piece: Any, direction: Any) -> int | str:
+    """The integer for an action or, if its arguments make no sense, the reason for refusing it."""
+    verb = _VERBS.get((action, piece, direction if piece == "cannon" else None))
+    if verb is None:
+        if action != "build":
+            return f"unknown action {action!r}"
+        if piece != "cannon":
+            return f"unknown piece {piece!r}; choose from {', '.join(n.PIECES)}"
+        return f"a cannon needs a direction: {', '.join(n.DIRECTIONS)}"
+    if verb == n.END:
+        return verb * width * height
+    if x not in range(width) or y not in range(height):
+        return f"({x!r}, {y!r}) is not a tile of the board"
+    return (verb * height + int(y)) * width + int(x)
+
+
+def decode(width: int, height: int, code: int) -> Move:
+    verb, at = divmod(code, width * height)
+    action, piece, direction = _WORDS[verb]
+    return Move(action) if verb == n.END else Move(action, at % width, at // width, piece, direction)

@@ -1,0 +1,180 @@
+"""A position, and the friendly way to read and change it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from powargrid_lab.engine import calls
+from powargrid_lab.engine import names as n
+from powargrid_lab.engine.layout import EVENT, GAME, PER_PIECE_RULES, PLAIN_RULES, TILE, Ints, Records
+from powargrid_lab.engine.rules import RULE_NAMES, Rules
+
+_NO_EVENTS = np.zeros(0, EVENT)
+
+
+class Piece(NamedTuple):
+    """A piece on the board. `distance` is None if it is cut off."""
+
+    x: int
+    y: int
+    player: int
+    piece: str
+    hp: int | None = None  # None, when laying out a board, stands for full
+    charges: int = 0
+    direction: str | None = None
+    overcharged: bool = False
+    distance: int | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a game ended. `winner` is a team, or None for a draw; `rounds` is the round in which it ended."""
+
+    winner: int | None
+    reason: str
+    rounds: int
+
+
+class State:
+    """A position: the board, the players' power, and whose turn it is."""
+
+    __slots__ = ("games", "height", "memory", "tiles", "width")
+
+    def __init__(self, memory: bytes | bytearray) -> None:
+        self.memory = bytearray(memory)
+        self.games: Records = np.frombuffer(self.memory, GAME, 1)
+        self.tiles: Records = np.frombuffer(self.memory, TILE, offset=GAME.itemsize)
+        self.width: int = self.games["width"].item()
+        self.height: int = self.games["height"].item()
+
+    @classmethod
+    def new(cls, grid: Sequence[str], teams: Sequence[int], pieces: Iterable[Piece], rules: Rules) -> "State":
+        """The start of a game, with the first player's income already paid."""
+        game = _game_record(len(grid[0]), len(grid), teams, rules)
+        tiles = _empty_board(grid)
+        for piece in pieces:
+            at, kind = piece.y * len(grid[0]) + piece.x, n.PIECES.index(piece.piece)
+            tile = tiles[at]
+            tile["kind"], tile["owner"], tile["piece"] = kind, piece.player, at
+            tile["hp"] = piece.hp or game["hp"][0, kind]
+            tile["output"] = rules.plant_output if kind == n.PLANT else 0
+            tile["charges"], tile["overcharged"] = piece.charges, piece.overcharged
+            tile["direction"] = n.DIRECTIONS.index(piece.direction or "north")
+        calls.begin(game, tiles)
+        return cls(game.tobytes() + tiles.tobytes())
+
+    def copy(self) -> "State":
+        return State(self.memory)
+
+    def __reduce__(self) -> tuple[type["State"], tuple[bytearray]]:
+        return State, (self.memory,)
+
+    def apply(self, action: int) -> int:
+        """Do an action. Return its price, or a negative key of `names.REFUSALS` if nothing changed."""
+        return calls.apply(self.games, self.tiles, _NO_EVENTS, action)
+
+    def events_of(self, action: int) -> Records:
+        """What ending the turn with `action` would cause, as EVENT records. Nothing changes."""
+        events = np.zeros(64, EVENT)
+        while True:
+            trial = self.copy()
+            calls.apply(trial.games, trial.tiles, events, action)
+            count = trial.games["events"].item()
+            if count <= len(events):
+                return events[:count]
+            events = np.zeros(count, EVENT)
+
+    def legal_actions(self) -> Ints:
+        out = np.empty(n.END * len(self.tiles) + 1, np.int64)
+        return out[: calls.legal_actions(self.games, self.tiles, out)]
+
+    @property
+    def end_action(self) -> int:
+        return n.END * len(self.tiles)
+
+    @property
+    def resign_action(self) -> int:
+        return n.RESIGN * len(self.tiles)
+
+    @property
+    def mover(self) -> int:
+        return int(self.games["mover"].item())
+
+    @property
+    def round(self) -> int:
+        return int(self.games["round"].item())
+
+    def each_player(self, field: str) -> list[int]:
+        """Each seat's `team`, `power`, latest `income`, or whether it is `alive`."""
+        values: list[int] = self.games[field][0, : self.games["players"].item()].tolist()
+        return values
+
+    def next_income(self, player: int) -> int:
+        """What a player's plants will yield when its next turn starts."""
+        return calls.next_income(self.games, self.tiles, player)
+
+    @property
+    def result(self) -> Result | None:
+        reason = n.ENDINGS[self.games["ending"].item()]
+        if reason is None:
+            return None
+        winner = self.games["winner"].item()
+        return Result(None if winner == n.NOBODY else winner, reason, self.round)
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """Every field of `Rules`, as it holds in this game."""
+        values = {name: self.games[name][0].tolist() for name in (*PLAIN_RULES, *PER_PIECE_RULES, "charge_costs")}
+        for name in PER_PIECE_RULES:
+            values |= {f"{piece}_{name}": value for piece, value in zip(n.PIECES, values[name], strict=True)}
+        return {name: values[name] for name in RULE_NAMES}
+
+    @property
+    def grid(self) -> tuple[str, ...]:
+        """The terrain, as the rows of a map."""
+        symbols = np.array(list(n.TERRAIN_SYMBOLS))[self.tiles["terrain"]].reshape(self.height, self.width)
+        return tuple("".join(row) for row in symbols)
+
+    def pieces(self, among: Ints | None = None) -> list[Piece]:
+        """The pieces on the board, or on the tiles numbered in `among`, row by row."""
+        tiles = self.tiles if among is None else self.tiles[among]
+        fields = ["x", "y", "owner", "kind", "hp", "charges", "direction", "overcharged", "distance"]
+        return [
+            Piece(
+                x,
+                y,
+                owner,
+                n.PIECES[kind],
+                hp,
+                charges,
+                n.DIRECTIONS[direction] if kind == n.CANNON else None,
+                bool(overcharged),
+                None if distance == n.CUT_OFF else distance,
+            )
+            for x, y, owner, kind, hp, charges, direction, overcharged, distance in (
+                tiles[tiles["kind"] != n.EMPTY][fields].tolist()
+            )
+        ]
+
+
+def _game_record(width: int, height: int, teams: Sequence[int], rules: Rules) -> Records:
+    game = np.zeros(1, GAME)
+    game["width"], game["height"], game["players"] = width, height, len(teams)
+    game["round"], game["winner"] = 1, n.NOBODY
+    game["team"][0, : len(teams)] = teams
+    game["alive"][0, : len(teams)] = 1
+    for name in (*PLAIN_RULES, "charge_costs"):
+        game[name] = getattr(rules, name)
+    for name in PER_PIECE_RULES:
+        game[name] = [getattr(rules, f"{piece}_{name}", 0) for piece in n.PIECES]
+    return game
+
+
+def _empty_board(grid: Sequence[str]) -> Records:
+    tiles = np.zeros(len(grid) * len(grid[0]), TILE)
+    tiles["y"], tiles["x"] = np.divmod(np.arange(len(tiles)), len(grid[0]))
+    tiles["terrain"] = [n.TERRAIN_SYMBOLS.index(symbol) for symbol in "".join(grid)]
+    tiles["kind"], tiles["owner"], tiles["piece"] = n.EMPTY, n.NOBODY, n.NOWHERE
+    return tiles

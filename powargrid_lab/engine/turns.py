@@ -1,0 +1,94 @@
+"""The steps of a turn around the mover's actions, and the end of the game."""
+
+from powargrid_lab.engine import names as n
+from powargrid_lab.engine.combat import burn, note, remove_destroyed, volley
+from powargrid_lab.engine.layout import Game, Records
+from powargrid_lab.jit import helper
+
+
+@helper
+def next_output(game: Game, output: int) -> int:
+    return min(output + game.plant_ramp, game.plant_output)
+
+
+@helper
+def next_income(game: Game, tiles: Records, player: int) -> int:
+    """What a player's plants will yield when its next turn starts."""
+    total = 0
+    for tile in tiles:
+        if tile.kind == n.PLANT and tile.owner == player:
+            total += next_output(game, tile.output) + tile.overcharged * game.overcharge_power
+    return total
+
+
+@helper
+def start_turn(game: Game, tiles: Records) -> None:
+    income = next_income(game, tiles, game.mover)
+    if game.round == 1 and game.mover == 0:
+        income = income * game.first_turn_percent // 100
+    game.income[game.mover] = income
+    game.power[game.mover] += income
+    for tile in tiles:
+        if tile.kind == n.PLANT and tile.owner == game.mover:
+            tile.output = next_output(game, tile.output)
+
+
+@helper
+def store_power(game: Game, tiles: Records, events: Records) -> None:
+    room = 0
+    for tile in tiles:
+        if tile.kind == n.SUBSTATION and tile.owner == game.mover and tile.distance != n.CUT_OFF:
+            room += game.substation_storage
+    if game.power[game.mover] > room:
+        note(game, tiles, events, n.DISCARDED_POWER, n.NOWHERE, game.power[game.mover] - room, n.NOWHERE)
+        game.power[game.mover] = room
+
+
+@helper
+def decide_outcome(game: Game) -> None:
+    """End the game if at most one team is left."""
+    survivor = n.NOBODY
+    for player in range(game.players):
+        if game.alive[player]:
+            if survivor != n.NOBODY and game.team[player] != survivor:
+                return
+            survivor = game.team[player]
+    game.ending, game.winner = n.BY_PLANTS, survivor
+
+
+@helper
+def pass_the_turn(game: Game, tiles: Records) -> None:
+    player = (game.mover + 1) % game.players
+    while not game.alive[player]:
+        player = (player + 1) % game.players
+    if player < game.mover:
+        if game.round == game.round_limit:
+            game.ending = n.BY_ROUND_LIMIT
+            return
+        game.round += 1
+    game.mover = player
+    start_turn(game, tiles)
+
+
+@helper
+def end_turn(game: Game, tiles: Records, events: Records, resigning: bool) -> None:
+    """Finish the mover's turn and start the next. A mover that resigns skips the rest of its turn."""
+    game.events = 0
+    first, last = (n.FAULT, n.FAULT) if resigning else (n.STORAGE, n.BURN)
+    for phase in range(first, last + 1):
+        game.phase, before = phase, game.events
+        if phase == n.STORAGE:
+            store_power(game, tiles, events)
+            continue
+        if phase == n.FAULT:
+            game.alive[game.mover] = 0
+        elif phase == n.BURN:
+            burn(game, tiles, events)
+        else:
+            volley(game, tiles, events)
+        if resigning or game.events > before:
+            remove_destroyed(game, tiles, events)
+            decide_outcome(game)
+            if game.ending != n.PLAYING:
+                return
+    pass_the_turn(game, tiles)

@@ -1,0 +1,43 @@
+"""The errors that mistakes in a user's input raise, and the checks that several layers share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral
+
+
+class PowargridError(Exception):
+    """Something that you supplied is wrong. The message names the cause and the place."""
+
+
+class MapError(PowargridError):
+    """A map cannot be found or read."""
+
+
+class AIError(PowargridError):
+    """An AI cannot be found, or has no such parameter."""
+
+
+class ArgumentError(PowargridError, ValueError):
+    """An argument has a value that makes no sense."""
+
+
+class FileError(PowargridError):
+    """A saved match or a store cannot be read or written."""
+
+
+def unknown(what: str, name: object, valid: Iterable[str]) -> str:
+    """Say that a name is unknown, with the nearest valid one."""
+    names = sorted(valid)
+    message = f"Unknown {what} {name!r}."
+    if nearest := get_close_matches(str(name).lower(), names, n=1, cutoff=0.5):
+        message += f" Did you mean {nearest[0]!r}?"
+    return f"{message} Choose from: {', '.join(names)}." if names else f"{message} There are none."
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    """Return `value` as an `int`, if it is a whole number from `low` to `high`."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise ArgumentError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    return int(value)

@@ -1,0 +1,139 @@
+"""`Match`: one game, to step through, look at and question."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Self
+
+from powargrid_lab.engine.map_files import MapLike
+from powargrid_lab.engine.maps import Map
+from powargrid_lab.engine.rules import Rules
+from powargrid_lab.engine.state import Result, State
+from powargrid_lab.play import rows, saving
+from powargrid_lab.play.record import Record
+from powargrid_lab.play.setup import Setup
+from powargrid_lab.play.timeline import Moment, Timeline
+from powargrid_lab.players.ai import AI, AILike
+from powargrid_lab.players.budget import Budget
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _table(name: str, doc: str) -> Any:
+    def build(match: "Match") -> "pd.DataFrame":
+        from powargrid_lab.play.frames import frame
+
+        return frame(rows.COLUMNS[name], rows.ROWS[name](match._timeline, match._moment))
+
+    return property(build, doc=f"{doc}\n\nColumns: {', '.join(rows.COLUMNS[name])}.")
+
+
+class Match:
+    """One game: `Match("isle", ["skirmish", "daft_wullie"], seed=1)`.
+
+    `map` and each of `ais` is a bundled name or a path; an AI can also be an `AI(...)`. The seed
+    fixes the whole game; with none, one is drawn and kept in `.seed`. `plants=(2, 3)` sets how many
+    plants each seat starts with. `rules` changes the fields that it names, and `budget` what a
+    script may use. The tables show the match as far as it has been stepped or played.
+    """
+
+    def __init__(
+        self,
+        map: MapLike,
+        ais: Sequence[AILike],
+        seed: int | None = None,
+        *,
+        plants: int | Sequence[int] | None = None,
+        rules: Rules | Mapping[str, Any] | None = None,
+        budget: Budget | None = None,
+    ) -> None:
+        self._open(Record(Setup.checked(map, ais, seed, plants, rules, budget)), Moment(0))
+
+    def _open(self, record: Record, moment: Moment) -> None:
+        self._record, self._timeline, self._moment = record, Timeline(record), moment
+
+    @classmethod
+    def _of(cls, record: Record, moment: Moment | None = None) -> Self:
+        match = cls.__new__(cls)
+        match._open(record, Moment(len(record.turns)) if moment is None else moment)
+        return match
+
+    def step(self) -> Self:
+        """Do one action, and return the match."""
+        if self._has_turn():
+            self._moment = self._timeline.after(self._moment)
+        return self
+
+    def step_turn(self) -> Self:
+        """Finish the mover's turn, and return the match."""
+        if self._has_turn():
+            self._moment = Moment(self._moment.turn + 1)
+        return self
+
+    def play(self) -> Self:
+        """Play to the end, and return the match."""
+        while self._has_turn():
+            self._moment = Moment(self._moment.turn + 1)
+        return self
+
+    def _has_turn(self) -> bool:
+        """Whether there is a turn to step through, asking the mover for one if need be."""
+        if self._moment.turn == len(self._record.turns) and self._record.result is None:
+            self._record.play_turn()
+        return self._moment.turn < len(self._record.turns)
+
+    @property
+    def result(self) -> Result | None:
+        """None until the game ends; then its `winner` (a team, or None for a draw), `reason` and `rounds`."""
+        return self._record.result if self._moment == self._timeline.end else None
+
+    @property
+    def state(self) -> State:
+        """A copy of the current position."""
+        return self._timeline.position(self._moment)
+
+    @property
+    def map(self) -> Map:
+        return self._record.setup.map
+
+    @property
+    def ais(self) -> tuple[AI, ...]:
+        return self._record.setup.ais
+
+    @property
+    def seed(self) -> int:
+        return self._record.setup.seed
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force: the defaults, changed by the map and then by the match."""
+        return self.map.rules.changed_by(self._record.setup.rules)
+
+    @property
+    def unrepeatable(self) -> str | None:
+        """Why the same seed might give another game; None if it cannot."""
+        return self._record.unrepeatable
+
+    actions = _table("actions", "Every attempted action, in order.")
+    events = _table("events", "Every hit, destruction, cut-off, wasted charge, discard of power and fault.")
+    decisions = _table("decisions", "Every candidate of every scored decision, with why it was passed over.")
+    terms = _table("terms", "The named parts of each candidate's score.")
+    searches = _table("searches", "Every path search.")
+    turns = _table("turns", "Every finished turn.")
+    pieces = _table("pieces", "The pieces in the current position.")
+    console = _table("console", "Every message from a script, tracebacks included.")
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the match, with its scripts and its whole log, for `load` to read."""
+        saving.save(path, self._record, self._moment)
+
+    def __repr__(self) -> str:
+        players = " v ".join(ai.label for ai in self.ais)
+        status = self._record.describe_result() if self.result else f"round {self.state.round}"
+        caution = f"; unrepeatable, because {self.unrepeatable}" if self.unrepeatable else ""
+        return f"<Match {players} on {self.map.name}, seed {self.seed}: {status}{caution}>"
+
+
+def load(path: str | PathLike[str]) -> Match:
+    """Open a saved match. Opening and viewing it runs none of its scripts."""
+    return Match._of(*saving.load(path))

@@ -1,0 +1,122 @@
+"""Saved matches: a zip of JSON, which holds the set-up and every turn with its log."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from powargrid_lab.engine.maps import Map
+from powargrid_lab.errors import FileError, PowargridError
+from powargrid_lab.files import replacing
+from powargrid_lab.play.record import Record
+from powargrid_lab.play.setup import Setup
+from powargrid_lab.play.timeline import Moment
+from powargrid_lab.players import log
+from powargrid_lab.players.ai import AI
+from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.protocol import Turn
+from powargrid_lab.players.scripts import Script
+
+FORMAT, VERSION = "powargrid match", 1
+MAX_UNPACKED_BYTES = 2**30
+HEAD, TURNS = "match.json", "turns.jsonl"
+
+
+def save(path: str | PathLike[str], record: Record, moment: Moment) -> None:
+    head = {"format": FORMAT, "version": VERSION, "setup": setup_to_json(record.setup), "moment": moment}
+    head["result"] = record.result and asdict(record.result)
+    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(HEAD, json.dumps(head))
+        archive.writestr(TURNS, "".join(json.dumps(turn_to_json(turn)) + "\n" for turn in record.turns))
+        _check_size(archive, path)
+
+
+def load(path: str | PathLike[str]) -> tuple[Record, Moment]:
+    """Read a saved match. No Lua runs."""
+    with reading(path, "saved match"), zipfile.ZipFile(Path(path).expanduser()) as archive:
+        _check_size(archive, path)
+        head = json.loads(archive.read(HEAD))
+        check_version(path, head, FORMAT, VERSION)
+        record = Record(setup_from_json(head["setup"]))
+        for line in archive.read(TURNS).splitlines():
+            record.append(turn_from_json(json.loads(line)))
+        moment = Moment(*head["moment"])
+        if head["result"] != (record.result and asdict(record.result)) or moment > Moment(len(record.turns)):
+            raise ValueError("its turns do not lead to the end that it states")
+        return record, moment
+
+
+@contextmanager
+def reading(path: str | PathLike[str], what: str) -> Iterator[None]:
+    """Turn whatever goes wrong with a file into a FileError that names it."""
+    try:
+        yield
+    except FileError:
+        raise
+    except OSError as error:
+        raise FileError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, PowargridError) as error:
+        raise FileError(f"{path} is not a {what}, or is damaged or cut short: {error}") from error
+
+
+def check_version(path: str | PathLike[str], head: dict[str, Any], format: str, version: int) -> None:
+    if head["format"] != format:
+        raise ValueError(f"it says that it is a {head['format']!r}")
+    if head["version"] > version:
+        raise FileError(
+            f"{path} has format version {head['version']}, and this powargrid_lab reads up to {version}. Upgrade it."
+        )
+
+
+def _check_size(archive: zipfile.ZipFile, path: str | PathLike[str]) -> None:
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise FileError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MB.")
+
+
+def setup_to_json(setup: Setup) -> dict[str, Any]:
+    return {
+        "map": setup.map.to_dict(),
+        "ais": [ai_to_json(ai) for ai in setup.ais],
+        "seed": setup.seed,
+        "plants": setup.plants,
+        "rules": setup.rules.named(),
+        "budget": asdict(setup.budget),
+    }
+
+
+def setup_from_json(data: dict[str, Any]) -> Setup:
+    board, ais = Map.from_dict(data["map"]), [ai_from_json(ai) for ai in data["ais"]]
+    return Setup.checked(board, ais, data["seed"], data["plants"], data["rules"], Budget(**data["budget"]))
+
+
+def script_to_json(script: Script) -> dict[str, Any]:
+    files = {name: source.decode(errors="surrogateescape") for name, source in script.files.items()}
+    return {"main": script.main, "files": files}
+
+
+def script_from_json(data: dict[str, Any]) -> Script:
+    return Script(data["main"], {name: text.encode(errors="surrogateescape") for name, text in data["files"].items()})
+
+
+def ai_to_json(ai: AI) -> dict[str, Any]:
+    return {"name": ai.name, "label": ai.label, "params": ai.params, "script": script_to_json(ai.script)}
+
+
+def ai_from_json(data: dict[str, Any]) -> AI:
+    return AI.from_script(data["name"], script_from_json(data["script"]), data["params"], data["label"])
+
+
+def turn_to_json(turn: Turn) -> dict[str, Any]:
+    fields = asdict(turn)
+    del fields["packed_log"]
+    return fields | turn.log()._asdict()
+
+
+def turn_from_json(data: dict[str, Any]) -> Turn:
+    rows = {name: data.pop(name) for name in log.TurnLog._fields}
+    return Turn(packed_log=log.pack(log.from_rows(**rows)), **data)

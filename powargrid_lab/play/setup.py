@@ -1,0 +1,62 @@
+"""Everything that fixes a match before its first move."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
+
+from powargrid_lab.engine.map_files import MapLike, load_map
+from powargrid_lab.engine.maps import Map
+from powargrid_lab.engine.rules import Rules
+from powargrid_lab.engine.state import State
+from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.players.ai import AI, AILike, as_ai
+from powargrid_lab.players.budget import Budget
+
+MAX_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`rules` holds only what the match changes; the map may change more."""
+
+    map: Map
+    ais: tuple[AI, ...]
+    seed: int
+    plants: tuple[int, ...]
+    rules: Rules
+    budget: Budget
+
+    @classmethod
+    def checked(
+        cls,
+        map: MapLike,
+        ais: Sequence[AILike],
+        seed: int | None = None,
+        plants: int | Sequence[int] | None = None,
+        rules: Rules | Mapping[str, Any] | None = None,
+        budget: Budget | None = None,
+    ) -> "Setup":
+        """A set-up from what a user typed. With no seed, one is drawn."""
+        board = load_map(map)
+        if isinstance(ais, str) or not isinstance(ais, Sequence):
+            raise ArgumentError(f'The players must be a list, such as ["skirmish", "daft_wullie"], not {ais!r}.')
+        if len(ais) != len(board.seats):
+            raise ArgumentError(f"The map {board.name} is for {len(board.seats)} players, but {len(ais)} were given.")
+        if not isinstance(budget, Budget | None):
+            raise ArgumentError(f"budget must be a Budget, such as Budget(instructions=10**8), not {budget!r}.")
+        seed = secrets.randbelow(10**6) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+        players: list[AI] = []
+        for seat, ai in enumerate(ais):
+            players.append(players[ais.index(ai)] if ai in ais[:seat] else as_ai(ai))
+        counts = board.plant_counts(plants)
+        return cls(board, tuple(players), seed, counts, Rules().changed_by(rules), budget or Budget())
+
+    def start(self) -> State:
+        return self.map.start(self.plants, self.rules)
+
+
+def derive_seed(*parts: object) -> int:
+    """A seed that depends on `parts` alone, in every process."""
+    return int.from_bytes(blake2b(repr(parts).encode(), digest_size=8).digest()) & MAX_SEED

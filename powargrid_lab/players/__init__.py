@@ -1,0 +1,1 @@
+"""Who moves: the player protocol, AIs and their scripts, and the Lua sandbox."""

@@ -1,0 +1,151 @@
+"""What a player did and thought in one turn.
+
+A log is written as plain tuples and packed at once; most are never read. In every row, `step` is
+the number of actions that the player had attempted by then in that turn.
+"""
+
+import json
+import marshal
+from typing import Any, NamedTuple
+
+from powargrid_lab.engine import moves
+from powargrid_lab.engine.names import REFUSALS
+from powargrid_lab.engine.state import State
+
+MAX_MESSAGES = 1000
+MAX_MESSAGE_LENGTH = 2000
+
+
+class Action(NamedTuple):
+    action: str
+    piece: str | None
+    x: int | None
+    y: int | None
+    direction: str | None
+    cost: int
+    reason: str | None  # None if it was accepted
+    decision: int | None  # counted within the turn
+    candidate: int | None
+    source: str | None
+
+
+class Candidate(NamedTuple):
+    tile: int | None
+    label: str | None
+    score: float
+    terms: dict[str, float]
+    chosen: bool
+    reason: str | None
+
+
+class Decision(NamedTuple):
+    step: int
+    kind: str
+    source: str | None
+    candidates: list[Candidate]
+
+    def ranking(self) -> list[int]:
+        """The candidates' numbers, best first. Of equals, the one listed first leads."""
+        return sorted(range(len(self.candidates)), key=lambda number: -self.candidates[number].score)
+
+
+class Search(NamedTuple):
+    step: int
+    purpose: str
+    cost: float | None  # None if it found no route, or looked for none
+    expanded: int
+    tiles: list[int]
+
+
+class Message(NamedTuple):
+    step: int
+    level: str
+    text: str
+    source: str | None
+
+
+class TurnLog(NamedTuple):
+    actions: list[Action]
+    decisions: list[Decision]
+    searches: list[Search]
+    console: list[Message]
+
+
+class LogWriter:
+    """Tries a player's actions on its own copy of the position, and writes everything down."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.codes: list[int] = []
+        self.actions: list[tuple[Any, ...]] = []
+        self.searches: list[tuple[Any, ...]] = []
+        self.console: list[tuple[Any, ...]] = []
+
+    def act(self, action: str, x: Any, y: Any, piece: Any, direction: Any, *origin: Any) -> str | None:
+        """Attempt an action, and return why it was refused, if it was. `origin` is its last three fields."""
+        state = self.state
+        code = moves.encode(state.width, state.height, action, x, y, piece, direction)
+        if isinstance(code, str):
+            cost, reason = 0, code
+            x, y = (value if type(value) is int and abs(value) < 2**31 else None for value in (x, y))
+            piece, direction = (value if isinstance(value, str) else None for value in (piece, direction))
+        elif (cost := state.apply(code)) < 0:
+            cost, reason = 0, REFUSALS[cost]
+        else:
+            reason = None
+            self.codes.append(code)
+        self.actions.append((action, piece, x, y, direction if piece == "cannon" else None, cost, reason, *origin))
+        return reason
+
+    def say(self, level: str, text: str, source: str | None = None) -> None:
+        if len(self.console) < MAX_MESSAGES:
+            text = text if len(text) <= MAX_MESSAGE_LENGTH else text[:MAX_MESSAGE_LENGTH] + "…"
+            self.console.append((len(self.actions), level, text, source))
+        elif len(self.console) == MAX_MESSAGES:
+            self.console.append((len(self.actions), "warning", "The rest of this turn's messages are left out.", None))
+
+    def finish(self, fault: str | None, explanation: str = "", source: str | None = None) -> list[int]:
+        """End the turn, and return the accepted actions."""
+        if fault:
+            self.console.append((len(self.actions), "error", explanation, source))
+            return [*self.codes, self.state.resign_action]
+        self.actions.append(("end", None, None, None, None, 0, None, None, None, None))
+        return [*self.codes, self.state.end_action]
+
+    def pack(self, lua_decisions: bytes = b"") -> bytes:
+        return marshal.dumps((self.actions, lua_decisions, self.searches, self.console))
+
+
+def pack(log: TurnLog) -> bytes:
+    decisions = [(*decision[:-1], [tuple(row) for row in decision.candidates]) for decision in log.decisions]
+    actions, searches, console = ([tuple(row) for row in rows] for rows in (log.actions, log.searches, log.console))
+    return marshal.dumps((actions, decisions, searches, console))
+
+
+def unpack(packed: bytes) -> TurnLog:
+    return from_rows(*marshal.loads(packed))
+
+
+def from_rows(actions: list[Any], decisions: list[Any] | bytes, searches: list[Any], console: list[Any]) -> TurnLog:
+    return TurnLog(
+        [Action(*row) for row in actions],
+        _read_lua_decisions(decisions)
+        if isinstance(decisions, bytes)
+        else [Decision(step, kind, source, [Candidate(*row) for row in rows]) for step, kind, source, rows in decisions],
+        [Search(*row) for row in searches],
+        [Message(*row) for row in console],
+    )
+
+
+def _read_lua_decisions(text: bytes) -> list[Decision]:
+    """Read what `lua/host/decisions.lua` wrote: JSON in which every list ends with a spare 0."""
+    decisions = []
+    for step, kind, source, rest, tried, rows in json.loads(f"[{text.decode(errors='replace')}0]")[:-1]:
+        reasons = dict(zip(tried[:-1:2], tried[1::2], strict=True))
+        candidates = []
+        for number, row in enumerate(rows[:-1], start=1):
+            terms = dict(sorted(zip(row[3:-1:2], row[4::2], strict=True)))
+            reason = reasons.get(number, rest)
+            candidates.append(Candidate(row[0], row[1], row[2], terms, reason is None, reason))
+        decisions.append(Decision(step, kind, source, candidates))
+    return decisions

@@ -1,0 +1,123 @@
+-- The log of a turn's scored decisions, for the scoring module.
+--
+-- It is written as JSON, because one string is by far the cheapest thing to pass to Python, and
+-- log.py reads it. Every token ends with a comma, and so every list ends with a spare 0.
+
+local import = ...
+local board, guard, stack = import "board", import "guard", import "stack"
+local format, gsub, sub, byte, concat, sort = string.format, string.gsub, string.sub, string.byte, table.concat, table.sort
+local rawnext, type, error, setmetatable, metatableOf = next, type, error, setmetatable, debug.getmetatable
+local records, recordOf = board.records, board.recordOf
+
+local LARGEST, LONGEST, REMEMBERED = 1e12, 200, 5000
+
+local decisions = {} -- .step counts actions; .current and .candidate say what an action now would be for
+local logs, first, last = {}, 1, 0 -- this turn's decisions by their numbers, which count through the match
+local numbers, texts, remembered = nil, nil, REMEMBERED
+
+local NUMBERS = { __index = function(known, value)
+  if type(value) ~= "number" or not (value >= -LARGEST * 1000 and value <= LARGEST * 1000) then
+    error("a score's term must be a finite number, not " .. (type(value) == "number" and format("%g", value)
+      or "a " .. type(value)), 0)
+  end
+  remembered = remembered + 1
+  known[value] = value % 1 == 0 and format("%.0f,", value + 0) or format("%.17g,", value)
+  return known[value]
+end }
+
+local function escape(character)
+  return format("\\u%04x", byte(character))
+end
+
+local TEXTS = { __index = function(known, text)
+  if type(text) ~= "string" then error("the name of a decision, term or reason must be text", 0) end
+  remembered = remembered + 1
+  known[text] = '"' .. gsub(sub(text, 1, LONGEST), '[%c"\\]', escape) .. '",'
+  return known[text]
+end }
+
+function decisions.reset()
+  logs, first, decisions.step = {}, last + 1, 0
+  decisions.current, decisions.candidate = nil, nil
+  if remembered >= REMEMBERED then
+    numbers, texts, remembered = setmetatable({}, NUMBERS), setmetatable({}, TEXTS), 0
+  end
+end
+
+local function stale()
+  error("this decision belongs to an earlier turn; start a new one", 0)
+end
+
+-- Starts a decision, and returns its number.
+function decisions.open(kind)
+  local source = stack.source(guard.thread, "@shared/scoring.lua")
+  logs[last + 1] = {
+    head = "[" .. numbers[decisions.step] .. texts[kind] .. (source and texts[source] or "null,"),
+    rest = texts["never tried"], tried = {}, rows = {}, size = 0, count = 0,
+  }
+  last = last + 1
+  return last
+end
+
+-- A sum of fractions depends on their order, so they are added from the smallest.
+local function orderedSum(terms)
+  local values, sum = {}, 0
+  for _, value in rawnext, terms do values[#values + 1] = value or 0 end
+  sort(values)
+  for i = 1, #values do sum = sum + values[i] end
+  return sum
+end
+
+-- Logs a candidate, and returns its score.
+function decisions.add(decision, tile, terms, label)
+  local log = logs[decision] or stale()
+  if type(terms) ~= "table" or metatableOf(terms) then error("terms are a plain table, such as {safety = 10}", 0) end
+  local rows, start = log.rows, log.size
+  rows[start + 1] = "["
+  rows[start + 2] = tile and numbers[(records[tile] or recordOf(tile)).number] or "null,"
+  rows[start + 3] = label and texts[label] or "null,"
+  rows[start + 4] = "" -- the score, once it is known
+  local size, score, exact = start + 4, 0, true
+  for name, value in rawnext, terms do
+    if value then
+      rows[size + 1], rows[size + 2] = texts[name], numbers[value]
+      size, score = size + 2, score + value
+      if value % 1 ~= 0 or value > LARGEST or value < -LARGEST then exact = false end
+    end
+  end
+  if not exact then score = orderedSum(terms) end
+  rows[start + 4], rows[size + 1] = numbers[score], "0],"
+  log.size, log.count = size + 1, log.count + 1
+  return score
+end
+
+-- Calls `attempt`, linking its actions to a candidate, and logs whether that was chosen or why not.
+function decisions.try(decision, candidate, attempt, ...)
+  local log = logs[decision] or stale()
+  if type(candidate) ~= "number" or candidate % 1 ~= 0 or candidate < 1 or candidate > log.count then
+    error("there is no such candidate", 0)
+  end
+  local outer, outerCandidate = decisions.current, decisions.candidate
+  decisions.current, decisions.candidate = decision - first, candidate - 1
+  local chosen, reason = attempt(...)
+  decisions.current, decisions.candidate = outer, outerCandidate
+  log.tried[#log.tried + 1] = numbers[candidate] .. (chosen and "null," or texts[reason or "declined"])
+  return chosen
+end
+
+-- Logs why the candidates that were never tried were passed over.
+function decisions.close(decision, reason)
+  (logs[decision] or stale()).rest = texts[reason]
+end
+
+function decisions.text()
+  local parts = {}
+  for decision = first, last do
+    local log = logs[decision]
+    parts[#parts + 1] = log.head .. log.rest .. "[" .. concat(log.tried) .. "0],["
+      .. concat(log.rows, "", 1, log.size) .. "0]],"
+  end
+  return concat(parts)
+end
+
+return decisions

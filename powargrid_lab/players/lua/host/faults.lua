@@ -1,0 +1,33 @@
+-- Puts the failure of a turn into words.
+
+local import, setup = ...
+local guard, stack, order = import "guard", import "stack", import "order"
+local type, gsub, sub, find, match = type, string.gsub, string.sub, string.find, string.match
+
+local LONGEST = 2000
+local faults = {}
+
+local EXPLANATIONS = {
+  budget = "the script used up its budget of " .. string.format("%.0f", setup.budget) .. " instructions for one turn",
+  memory = "the script used up its " .. setup.megabytes .. " MB of memory",
+}
+
+-- An error may be any value, with a __tostring that must run under guard like other code.
+local function describe(problem)
+  local text = "an error that cannot be shown"
+  if type(problem) == "string" then return problem end
+  guard.run(function() text = order.tostring(problem) end)
+  return text
+end
+
+-- Takes what guard.run returned. Gives nil, or the fault, its explanation and its place.
+function faults.explain(ok, problem, thread)
+  if ok then return nil end
+  local fault = guard.fault or "script_error"
+  local traceback, source = stack.traceback(thread)
+  local text = gsub(sub(EXPLANATIONS[fault] or describe(problem), 1, LONGEST), "^%[sandbox%]:%d+: ", "")
+  if source and not find(text, "^[^\n]-%.lua:%d+:") then text = source .. ": " .. text end
+  return fault, traceback and text .. "\n" .. traceback or text, source or match(text, "^[^\n]-%.lua:%d+")
+end
+
+return faults

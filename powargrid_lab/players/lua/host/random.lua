@@ -1,0 +1,37 @@
+-- math.random, fixed by the match's seed and the seat: L'Ecuyer's MRG32k3a, exact in doubles.
+
+local _, setup = ...
+local floor, error, tonumber, select = math.floor, error, tonumber, select
+
+local M1, M2 = 4294967087, 4294944443
+local a1, a2, a3, b1, b2, b3
+local random = {}
+
+local function uniform()
+  a1, a2, a3 = a2, a3, (1403580 * a2 - 810728 * a1) % M1
+  b1, b2, b3 = b2, b3, (527612 * b3 - 1370589 * b1) % M2
+  return (a3 - b3) % M1 / M1
+end
+
+-- A script's own seed is mixed with the match's, so that other seeds still give other games.
+function random.seed(own)
+  own = tonumber(own) or 0
+  own = own * 0 == 0 and floor(own % 2 ^ 31) or 0
+  local low, high = setup.seed % 2 ^ 26, floor(setup.seed / 2 ^ 26)
+  a1, a2, a3, b1, b2, b3 = low + 1, high + 1, own + 1, high + 1, own + 1, low + 1
+  for _ = 1, 8 do uniform() end
+end
+
+function random.random(...)
+  local count = select("#", ...)
+  if count == 0 then return uniform() end
+  local low, high = ...
+  if count == 1 then low, high = 1, low end
+  low, high = tonumber(low), tonumber(high)
+  if not (low and high) then error("bad argument to 'random' (number expected)", 2) end
+  if low <= high then return floor(uniform() * (high - low + 1)) + low end
+  error("bad argument to 'random' (interval is empty)", 2)
+end
+
+random.seed(0)
+return random

@@ -1,0 +1,40 @@
+-- Where a script is: its file and line, and its traceback.
+
+local getinfo, concat, byte, sub = debug.getinfo, table.concat, string.byte, string.sub
+
+local DEEPEST = 16
+local FILE = byte("@")
+local stack = {}
+
+local function place(frame)
+  return sub(frame.source, 2) .. ":" .. frame.currentline
+end
+
+-- "file:line" of the innermost call in one of the script's files, other than the one to skip.
+function stack.source(thread, skip)
+  for level = 1, DEEPEST do
+    local frame = getinfo(thread, level, "Sl")
+    if not frame then return nil end
+    if byte(frame.source) == FILE and frame.source ~= skip then return place(frame) end
+  end
+end
+
+-- The script's calls, innermost first, and the place of the first.
+function stack.traceback(thread)
+  local lines, first = { "stack traceback:" }, nil
+  for level = 0, DEEPEST do
+    local frame = getinfo(thread, level, "Sln")
+    if not frame then break end
+    if byte(frame.source) == FILE then
+      local where = frame.name and "function '" .. frame.name .. "'"
+        or frame.what == "main" and "main chunk"
+        or "the function at line " .. frame.linedefined
+      first = first or place(frame)
+      lines[#lines + 1] = "  " .. place(frame) .. ": in " .. where
+    end
+    if level == DEEPEST then lines[#lines + 1] = "  ..." end
+  end
+  return first and concat(lines, "\n"), first
+end
+
+return stack

@@ -1,0 +1,104 @@
+"""What the sandbox's Lua may ask of Python. Only numbers, byte strings and booleans cross."""
+
+from typing import Any
+
+import numpy as np
+
+from powargrid_lab.engine import calls
+from powargrid_lab.engine.layout import Ints
+from powargrid_lab.engine.rules import Rules
+from powargrid_lab.engine.state import Piece, State
+from powargrid_lab.players.log import LogWriter
+from powargrid_lab.players.lua import snapshot
+from powargrid_lab.players.lua.compiler import compile_lua
+from powargrid_lab.players.scripts import Script, files_for
+from powargrid_lab.search import board_costs
+from powargrid_lab.search.searcher import Searcher
+
+NAMES = ("act", "changes", "price", "say", "search", "module", "declare")
+_NO_TILES = np.empty(0, np.int64)
+
+
+def text(value: Any) -> Any:
+    return value.decode(errors="replace") if type(value) is bytes else value
+
+
+class Services:
+    """One seat's services. `writer` holds the position that the script is acting on."""
+
+    def __init__(self, script: Script, state: State, player: int, seed: int) -> None:
+        self.script, self.player, self.seed = script, player, seed
+        self.writer = LogWriter(state)
+        self.declared: list[tuple[Any, ...]] = []
+        size = len(state.tiles)
+        self._seen = np.zeros(size, np.int64)
+        self._out = np.empty(snapshot.HEADER + snapshot.FIELDS * size, np.int64)
+        self._cost = np.empty(size)
+        self._searcher = Searcher(state.width, state.height)
+
+    def changes(self) -> tuple[int, ...]:
+        state, out = self.writer.state, self._out
+        return tuple(out[: snapshot.changes(state.games, state.tiles, self.player, self._seen, out)].tolist())
+
+    def act(
+        self, action: bytes, x: Any, y: Any, piece: Any, direction: Any, decision: Any, candidate: Any, source: Any
+    ) -> tuple[Any, ...]:
+        """Answer with the reason for a refusal, or with what has changed."""
+        reason = self.writer.act(
+            action.decode(), text(x), text(y), text(piece), text(direction), decision, candidate, text(source)
+        )
+        return (reason.encode(),) if reason else self.changes()
+
+    def price(self, base: int, distance: int) -> int:
+        return calls.surcharged(self.writer.state.games, base, distance)
+
+    def say(self, level: bytes, message: bytes, source: bytes | None) -> None:
+        self.writer.say(text(level), text(message), text(source))
+
+    def search(
+        self, purpose: bytes, player: int, starts: bytes | None, goals: bytes, avoid: bytes, *how: Any
+    ) -> tuple[Any, ...]:
+        """Answer with the tiles expanded, then a route's cost and tiles or, for a flood, each goal's cost."""
+        flood, limit, weight, jitter, own, empty, enemy, each_tile = how
+        state, searcher, cost = self.writer.state, self._searcher, self._cost
+        if each_tile:
+            cost[:] = each_tile.split(b",")
+        else:
+            board_costs.by_owner(state.tiles, player, float(own), float(empty), float(enemy), cost)
+        board_costs.finish(state.games, state.tiles, player, float(jitter), self.seed, _tiles(avoid), cost)
+        if starts is None:
+            sources = self._out[: board_costs.powered_tiles(state.tiles, player, self._out)]
+        else:
+            sources = _tiles(starts)
+        wanted = _tiles(goals)
+        path = searcher.run(cost, sources, _NO_TILES if flood else wanted, h_weight=weight, limit=limit).tolist()
+        total, expanded = searcher.g.item(path[-1]) if path else None, searcher.expanded
+        self.writer.searches.append((len(self.writer.actions), text(purpose), total, expanded, path))
+        return (expanded, *searcher.g[wanted].tolist()) if flood else (expanded, total or 0, *path)
+
+    def module(self, name: bytes | None) -> tuple[bytes | None, bytes | None]:
+        """The bytecode and file of a module, or of the main file; or else a complaint."""
+        files = [self.script.main] if name is None else files_for(text(name), self.script.main)
+        for file in files:
+            if file in self.script.files:
+                bytecode, complaint = compile_lua(self.script.files[file], b"@" + file.encode(errors="replace"))
+                return bytecode, complaint or file.encode(errors="replace")
+        return None, b"module '%s' not found in the AI's own folder or among the shared modules" % name
+
+    def declare(self, *fields: Any) -> None:
+        values = [text(field) for field in fields]
+        self.declared.append((*values[:6], tuple(values[6:])))
+
+
+def _tiles(packed: bytes) -> Ints:
+    """Tile numbers, as `host/board.lua` packs them."""
+    return np.frombuffer(bytearray(packed), np.int64) if packed else _NO_TILES
+
+
+def warm_up() -> None:
+    """Load all the compiled code that a turn uses, so that no script's clock pays for it."""
+    state = State.new(["..."], [0, 1], [Piece(0, 0, 0, "plant"), Piece(2, 0, 1, "plant")], Rules())
+    services = Services(Script("", {}), state, 0, 0)
+    services.act(b"build", 1, 0, b"line", None, None, None, None)
+    services.price(10, 1)
+    services.search(b"", 0, None, bytes(8), b"", False, np.inf, 1, 0, 1, 1, 1, None)

@@ -1,0 +1,123 @@
+"""A script: all the Lua source that one AI can reach, read once so that later edits change no match."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from hashlib import sha256
+from pathlib import Path
+
+from powargrid_lab import bundled
+from powargrid_lab.errors import AIError
+
+MAX_BYTES = 4_000_000
+MAX_FOLDER_ENTRIES = 10_000
+SHARED = "shared/"
+
+_MODULE_NAME = re.compile(r"[^./\\:\0]+([./][^./\\:\0]+)*")
+# Comments and strings are matched too, so that a `require` inside one is passed over.
+_REQUIRE = re.compile(
+    rb"""(?:--)?\[(=*)\[.*?(?:\]\1\]|\Z) | --[^\r\n]* | "(?:[^"\\\r\n]|\\.)*+"? | '(?:[^'\\\r\n]|\\.)*+'?
+    | (?P<require>\brequire\b) (?: \s*+(?P<open>\()?\s*+["'](?P<name>[^"'\\\r\n]*)["'](?(open)\s*\)) )?""",
+    re.DOTALL | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Script:
+    """`files` maps names to source. The names of shared modules start with `shared/`."""
+
+    main: str
+    files: Mapping[str, bytes]
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(repr((self.main, sorted(self.files.items()))).encode()).hexdigest()
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+
+def files_for(module: str, main: str) -> list[str]:
+    """The files in which `require` looks for a module, in order."""
+    if not _MODULE_NAME.fullmatch(module):
+        return []
+    stem = module.replace(".", "/")
+    names = [f"{place}{stem}{ending}" for place in ("", SHARED) for ending in (".lua", "/init.lua")]
+    return [name for name in names if name != main]
+
+
+def read_script(path: Path) -> Script:
+    """Read an AI that is one `.lua` file, or a folder with `main.lua`."""
+    path = Path(os.path.realpath(path))
+    main = path / "main.lua" if path.is_dir() else path
+    if not main.is_file():
+        raise AIError(f"The folder {path} has no main.lua.")
+    # An AI in a user's own copy of ai_scripts/ gets the shared modules of that copy.
+    shared = path.parent / "shared" if path.parent.name == bundled.AI_SCRIPTS.name else None
+    try:
+        return gather(main.name, _read(str(main)), main.parent, shared)
+    except OSError as error:
+        raise AIError(f"Cannot read the AI {path}: {error}") from None
+
+
+def gather(main: str, source: bytes, folder: Path | None = None, shared: Path | None = None) -> Script:
+    """Collect the modules that `source` requires, and those that they require."""
+    places = [("", folder), (SHARED, shared), (SHARED, bundled.AI_SCRIPTS / "shared")]
+    roots = list(dict.fromkeys((prefix, os.path.realpath(root)) for prefix, root in places if root))
+    files, unread, seen, size = {main: source}, [source], set(), len(source)
+    while unread:
+        for module in _required(unread.pop()) - seen:
+            seen.add(module)
+            for name, path in _all_files(roots) if module is None else _first_file(roots, files_for(module, main)):
+                if name not in files:
+                    files[name] = _read(path)
+                    unread.append(files[name])
+                    size += len(files[name])
+                if size > MAX_BYTES:
+                    raise AIError(f"{main} and the modules that it may require come to over {MAX_BYTES:,} bytes.")
+    return Script(main, files)
+
+
+@lru_cache(maxsize=128)
+def _required(source: bytes) -> set[str | None]:
+    """The modules that source names. None stands for a name that it works out as it runs."""
+    uses = (match["name"] for match in _REQUIRE.finditer(source) if match["require"])
+    return {None if name is None else name.decode(errors="replace") for name in uses}
+
+
+def _first_file(roots: list[tuple[str, str]], names: list[str]) -> Iterator[tuple[str, str]]:
+    for name in names:
+        for prefix, root in roots:
+            if name.startswith(prefix) and _is_inside(path := os.path.join(root, name[len(prefix) :]), root):
+                yield name, path
+                return
+
+
+def _all_files(roots: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    for prefix, root in roots:
+        entries = 0
+        for folder, folders, names in os.walk(root):
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            entries += len(folders) + len(names)
+            if entries > MAX_FOLDER_ENTRIES:
+                raise AIError(
+                    f"This AI works out its module names as it runs, so all of {root} would have to be read, "
+                    f"and that has over {MAX_FOLDER_ENTRIES:,} entries. Give the AI a folder of its own."
+                )
+            for name in sorted(names):
+                if name.endswith(".lua") and _is_inside(path := os.path.join(folder, name), root):
+                    yield prefix + Path(path).relative_to(root).as_posix(), path
+
+
+def _is_inside(path: str, root: str) -> bool:
+    """Whether `path` is a file that is still under `root` when links are followed."""
+    return os.path.isfile(path) and os.path.realpath(path).startswith(os.path.join(root, ""))
+
+
+def _read(path: str) -> bytes:
+    if os.path.getsize(path) > MAX_BYTES:
+        raise AIError(f"{path} is over the limit of {MAX_BYTES:,} bytes.")
+    with open(path, "rb") as file:
+        return file.read()

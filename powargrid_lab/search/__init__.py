@@ -1,0 +1,1 @@
+"""The one compiled grid search: A*, Dijkstra and their relatives."""
