@@ -1,0 +1,73 @@
+-- A look at the board at the start of the turn, and what follows from it.
+
+local ailib = require "ailib"
+local P = require "skirmisher.params"
+
+local me, rules, enemies = Game.GetMe(), Game.GetRules(), ailib.enemies()
+
+local survey = {}
+
+function survey.damageOf(weapon)
+  return weapon.piece == "cannon" and rules.cannon_damage or rules.tower_damage
+end
+
+-- A term that keeps equally good places from always being taken in the same order.
+function survey.noise()
+  return P.jitter > 0 and math.floor(math.random() * (P.score_noise + 1))
+end
+
+local function forbiddenTiles()
+  local list, set = {}, {}
+  for x, y in string.gmatch(P.forbidden, "(%d+)%s*,%s*(%d+)") do
+    local tile = Game.GetTile(tonumber(x), tonumber(y))
+    if tile then list[#list + 1], set[tile] = tile, true end
+  end
+  return list, set
+end
+
+-- Notes which enemy weapons can hit our plants, and which of our plants each one endangers.
+local function findThreats(situation)
+  for _, enemy in ipairs(enemies) do
+    for _, weapon in ipairs(ailib.findWeapons(enemy)) do
+      if weapon.distance and ailib.distanceToNearest(weapon, situation.plants) <= situation.longestShot then
+        for _, hit in ipairs(ailib.targets(weapon, weapon.direction, enemy)) do
+          if hit.piece == "plant" and hit.owner == me then
+            if not situation.isThreat[weapon] then table.insert(situation.threats, weapon) end
+            situation.isThreat[weapon] = true
+            situation.aimedAt[hit] = situation.aimedAt[hit] or {}
+            table.insert(situation.aimedAt[hit], weapon)
+          end
+        end
+      end
+    end
+  end
+end
+
+function survey.take(targets, plan)
+  local situation = {
+    plants = ailib.findPieces("plant", me),
+    power = Game.GetMyPower(),
+    targets = targets, -- what we set out to destroy
+    isTarget = {},
+    plan = plan,       -- the stage that sets the next two fields
+    route = nil,       -- from one of our pieces to a tile from which route.target can be hit
+    onRoute = {},
+    threats = {},      -- enemy weapons that can hit our plants
+    isThreat = {},
+    aimedAt = {},      -- for each of our plants, the enemy weapons that can hit it
+    incoming = {},     -- for each enemy piece, the damage that the charges bought so far will do to it
+    inDanger = false,  -- whether the enemy can get a weapon near our plants next turn
+    longestShot = math.max(rules.cannon_range, rules.tower_range),
+  }
+  for _, target in ipairs(targets) do situation.isTarget[target] = true end
+  situation.avoid, situation.isForbidden = forbiddenTiles()
+  findThreats(situation)
+  return situation
+end
+
+-- The hit points that an enemy piece will have left when our charges have been fired.
+function survey.hpLeft(situation, piece)
+  return piece.hp - (situation.incoming[piece] or 0)
+end
+
+return survey
