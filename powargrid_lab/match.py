@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
+from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
+from weakref import WeakSet
 
 from powargrid_lab.engine.map_files import MapLike
 from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Result, State
+from powargrid_lab.errors import ArgumentError
+from powargrid_lab.files import replacing
 from powargrid_lab.play import rows, saving
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
@@ -17,6 +21,13 @@ from powargrid_lab.players.budget import Budget
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from powargrid_lab.views.controller import Controller
+
+# JupyterLab hands a widget's messages to another thread, so a click can arrive while a cell is playing.
+_STEPPING = RLock()
 
 
 def _table(name: str, doc: str) -> Any:
@@ -51,6 +62,7 @@ class Match:
 
     def _open(self, record: Record, moment: Moment) -> None:
         self._record, self._timeline, self._moment = record, Timeline(record), moment
+        self._controllers: WeakSet[Controller] = WeakSet()
 
     @classmethod
     def _of(cls, record: Record, moment: Moment | None = None) -> Self:
@@ -60,20 +72,35 @@ class Match:
 
     def step(self) -> Self:
         """Do one action, and return the match."""
-        if self._has_turn():
-            self._moment = self._timeline.after(self._moment)
-        return self
+        with _STEPPING:
+            if self._has_turn():
+                self._moment = self._timeline.after(self._moment)
+        return self._announce()
 
     def step_turn(self) -> Self:
         """Finish the mover's turn, and return the match."""
-        if self._has_turn():
-            self._moment = Moment(self._moment.turn + 1)
-        return self
+        self._finish_turn()
+        return self._announce()
 
     def play(self) -> Self:
         """Play to the end, and return the match."""
-        while self._has_turn():
-            self._moment = Moment(self._moment.turn + 1)
+        try:
+            while self._finish_turn():
+                pass
+        finally:
+            self._announce()
+        return self
+
+    def _finish_turn(self) -> bool:
+        with _STEPPING:
+            if has_turn := self._has_turn():
+                self._moment = Moment(self._moment.turn + 1)
+        return has_turn
+
+    def _announce(self) -> Self:
+        with _STEPPING:
+            for controller in list(self._controllers):
+                controller.refresh()
         return self
 
     def _has_turn(self) -> bool:
@@ -126,6 +153,59 @@ class Match:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the match, with its scripts and its whole log, for `load` to read."""
         saving.save(path, self._record, self._moment)
+
+    def draw(self, ax: "Axes | None" = None) -> "Figure":
+        """The current position as a matplotlib figure: a new one, or the one that `ax` is in."""
+        from powargrid_lab.views import figures
+
+        return figures.still(self._timeline, self._moment, ax)
+
+    def heatmap(
+        self,
+        decision: int | None = None,
+        *,
+        kind: str | None = None,
+        round: int | None = None,
+        player: int | None = None,
+        term: str | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Figure":
+        """A decision's scores on the position in which it was made, as a matplotlib figure.
+
+        `decision` is a number from `match.decisions`. Without one, this shows the latest decision worth
+        looking at, among those of the `kind`, `round` and `player` given. A tile shows its best
+        candidate's score, or with `term` that one part of it.
+        """
+        from powargrid_lab.views import choosing, figures
+
+        found = choosing.choose(self._timeline, self._moment, decision, kind, round, player, term)
+        return figures.heatmap(self._timeline, found, term, ax)
+
+    def controller(self) -> "Controller":
+        """The live board. Stepping past its end advances the match; rewinding moves only the view."""
+        from powargrid_lab.views.controller import Controller
+
+        controller = Controller(self._timeline, lambda: self._moment, {"action": self.step, "turn": self.step_turn})
+        self._controllers.add(controller)
+        return controller
+
+    def to_html(self, path: str | PathLike[str] | None = None) -> str | None:
+        """Write the match so far as one web page that works offline. With no `path`, return its text."""
+        from powargrid_lab.views.page import page
+
+        if not isinstance(path, str | PathLike | None):
+            raise ArgumentError(f'path must be a file name, such as "game.html", not {path!r}.')
+        text = page(self._timeline, self._moment)
+        if path is None:
+            return text
+        with replacing(path) as file:
+            file.write(text.encode(errors="replace"))
+        return None
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        from powargrid_lab.views import figures
+
+        return figures.still_bundle(self._timeline, self._moment)
 
     def __repr__(self) -> str:
         players = " v ".join(ai.label for ai in self.ais)

@@ -1,0 +1,198 @@
+"""A board on matplotlib axes, in the manner of `web/board.js`. Tile `(x, y)` is centred on that point."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MultipleLocator
+from numpy.typing import NDArray
+
+from powargrid_lab.engine.names import DIRECTIONS
+from powargrid_lab.views.art import ART, mix
+from powargrid_lab.views.scene import Data
+
+THEME = ART["themes"]["light"]
+DETAIL_FROM, LABELS_FROM = 7, 15  # points to a tile
+
+Points = NDArray[np.float64]
+
+
+class AxesBoard:
+    """Draws the ground when made, and then whatever it is asked to, from the bottom up."""
+
+    def __init__(self, ax: Axes, ground: Data) -> None:
+        self.ax, self.ground = ax, ground
+        self.width, self.height = len(ground["grid"][0]), len(ground["grid"])
+        self._polygons: list[tuple[Points, str, str]] = []
+        box = ax.get_window_extent()
+        self.tile = min(box.width / self.width, box.height / self.height) * 72 / ax.figure.dpi  # in points
+        self._frame()
+        self._terrain()
+
+    def draw(
+        self,
+        pieces: Sequence[Sequence[Any]],
+        heat: Data | None = None,
+        paths: Sequence[Data] = (),
+        chosen: Sequence[tuple[int, int]] = (),
+    ) -> None:
+        cells = heat["cells"] if heat else []
+        labelled = {(x, y) for x, y, *_ in cells} if self.tile >= LABELS_FROM else set()
+        for x, y, colour, _, _ in cells:
+            self._box(x - 0.48, y - 0.48, 0.96, 0.96, colour)
+        self._wires(pieces)
+        self._flush(2)
+        for number, path in enumerate(paths):
+            self._path(path["tiles"], number)
+        for piece in pieces:
+            self._piece(piece, (piece[0], piece[1]) in labelled)
+        self._flush(4)
+        if labelled:
+            self._labels(cells, {(x, y) for x, y, *_ in pieces})
+        rings = [_corners(x - 0.52, y - 0.52, 1.04, 1.04) for x, y in chosen]
+        for colour, width in ((THEME["paper"], 0.14), (THEME["ink"], 0.075)):
+            style: Data = {"facecolors": "none", "edgecolors": colour, "linewidths": max(self.tile, 12) * width}
+            self.ax.add_collection(PolyCollection(rings, zorder=7, clip_on=False, gid="chosen", **style))
+
+    def _frame(self) -> None:
+        ax = self.ax
+        ax.set(xlim=(-0.5, self.width - 0.5), ylim=(self.height - 0.5, -0.5), aspect="equal", facecolor=THEME["land"])
+        every = next((step for step in (1, 2, 5, 10, 20) if step * self.tile >= (14 if step <= 2 else 24)), 50)
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_major_locator(MultipleLocator(every))
+        ax.xaxis.tick_top()
+        ax.tick_params(length=0, labelsize=7.5, labelcolor=THEME["muted"])
+        ax.grid(False)
+        for spine in ax.spines.values():
+            spine.set(color=THEME["muted"], linewidth=0.6)
+
+    def _terrain(self) -> None:
+        for y, row in enumerate(self.ground["grid"]):
+            for x, symbol in enumerate(row):
+                if terrain := {"~": "water", "#": "rock"}.get(symbol):
+                    self._box(x - 0.5, y - 0.5, 1, 1, THEME[terrain], THEME[terrain])
+                    if self.tile >= DETAIL_FROM:
+                        self._shape(terrain, x, y, THEME)
+        self._flush(1)
+        lines = [[(x - 0.5, -0.5), (x - 0.5, self.height - 0.5)] for x in range(1, self.width)]
+        lines += [[(-0.5, y - 0.5), (self.width - 0.5, y - 0.5)] for y in range(1, self.height)]
+        self.ax.add_collection(LineCollection(lines, colors=THEME["grid"], linewidths=self.tile / 45, zorder=0.5))
+
+    def _wires(self, pieces: Sequence[Sequence[Any]]) -> None:
+        owners = {(x, y): player for x, y, player, *_ in pieces}
+        layers = {"outline": "casing", "side": "core"} if self.tile >= DETAIL_FROM else {"side": "coarse"}
+        for role, layer in layers.items():
+            thickness = ART["wire"][layer]
+            for x, y, player, *_, powered in pieces:
+                colour = _palette(player, powered)[role]
+                if owners.get((x + 1, y)) == player:
+                    self._box(x, y - thickness / 2, 1, thickness, colour)
+                if owners.get((x, y + 1)) == player:
+                    self._box(x - thickness / 2, y, thickness, 1, colour)
+
+    def _piece(self, piece: Sequence[Any], under_score: bool) -> None:
+        x, y, player, kind, hp, charges, direction, overcharged, powered = piece
+        palette, size, full = _palette(player, powered), 1.0, self.ground["hp"][kind]
+        if self.tile < DETAIL_FROM and kind == "line":
+            self._box(x - 0.35, y - 0.35, 0.7, 0.7, palette["side"])
+            return
+        plain = kind == "line" and (hp == full or under_score)
+        if under_score and not plain:
+            size, y = ART["underScore"]["scale"], y - ART["underScore"]["lift"]
+        if overcharged:
+            self._shape("overcharge", x, y, palette, size)
+        self._shape(kind, x, y, palette, size, DIRECTIONS.index(direction or "north"))
+        if not plain and self.tile >= DETAIL_FROM:
+            top = "topForLine" if kind == "line" else "topFacingSouth" if direction == "south" else "top"
+            self._health(x, y + ART["healthBar"][top] * size, hp, full, palette, size)
+        for across, down in ART["chargeSpots"][:charges]:
+            self._shape("charge", x + across * size, y + down * size, palette, size)
+        if kind == "plant" and self.ground["seats"] > 2 and self.tile >= LABELS_FROM:
+            self._text(x - 0.32 * size, y - 0.33 * size, str(player), 0.34 * size, THEME["ink"], THEME["paper"])
+
+    def _health(self, x: float, top: float, hp: int, full: int, palette: Data, size: float) -> None:
+        bar = ART["healthBar"]
+        left, width, height = (bar[name] * size for name in ("left", "width", "height"))
+        self._box(x + left, top, width, height, palette["outline"], palette["outline"])
+        pips, pip = (hp, width / full) if full <= bar["maxPips"] else (1, width * hp / full)
+        for i in range(pips):
+            self._box(x + left + i * pip, top, pip, height, palette["health"], palette["outline"])
+
+    def _path(self, tiles: Sequence[tuple[int, int]], number: int) -> None:
+        xs, ys = zip(*tiles, strict=True)
+        size = max(self.tile, 12)
+        halo = withStroke(linewidth=size * 0.13, foreground=THEME["paper"])
+        self.ax.add_line(Line2D(xs, ys, zorder=3, gid="path", path_effects=[halo], **path_style(number, size)))
+        self.ax.add_line(Line2D(xs[-1:], ys[-1:], marker="o", markersize=size * 0.2, color=THEME["ink"], zorder=3))
+
+    def _labels(self, cells: Sequence[Sequence[Any]], occupied: Collection[tuple[int, int]]) -> None:
+        for x, y, colour, dark, label in cells:
+            size, ink = min(0.3, 1.2 / len(label)), "white" if dark else THEME["ink"]
+            self._text(
+                x,
+                y + (ART["underScore"]["drop"] if (x, y) in occupied else 0.02),
+                label,
+                size,
+                ink,
+                colour,
+                gid="score",
+            )
+
+    def _text(self, x: float, y: float, text: str, size: float, colour: str, halo: str, gid: str | None = None) -> None:
+        effects = [withStroke(linewidth=self.tile * 0.11, foreground=halo)]
+        style: Data = {"ha": "center", "va": "center_baseline", "weight": "bold", "usetex": False}
+        self.ax.text(x, y, text, size=size * self.tile, color=colour, path_effects=effects, zorder=8, gid=gid, **style)
+
+    def _shape(self, name: str, x: float, y: float, palette: Data, size: float = 1, quarter_turns: int = 0) -> None:
+        for part, points in zip(ART["shapes"][name], _outlines(name, quarter_turns), strict=True):
+            edge = palette["outline"] if part.get("edge") else "none"
+            self._polygons.append((points * size + (x, y), palette[part["fill"]], edge))
+
+    def _box(self, left: float, top: float, width: float, height: float, fill: str, edge: str = "none") -> None:
+        self._polygons.append((_corners(left, top, width, height), fill, edge))
+
+    def _flush(self, zorder: float) -> None:
+        """Add the polygons gathered so far as one artist, which is far quicker than one each."""
+        if self._polygons:
+            points, fills, edges = zip(*self._polygons, strict=True)
+            style: Data = {"linewidths": self.tile * ART["outline"], "joinstyle": "round", "zorder": zorder}
+            self.ax.add_collection(PolyCollection(points, facecolors=fills, edgecolors=edges, **style))
+            self._polygons = []
+
+
+def path_style(number: int, tile: float) -> Data:
+    """How the path of that number looks, on the board or in a legend, where a tile is `tile` points."""
+    thickness = 0.075
+    dashes = [length / thickness for length in ART["dashes"][number]]
+    return {"color": THEME["ink"], "linewidth": tile * thickness, "dashes": dashes, "dash_capstyle": "round"}
+
+
+@cache
+def _palette(player: int, powered: bool) -> dict[str, str]:
+    colours = {role: THEME[role] for role in ("outline", "detail", "spark", "health")} | {
+        "side": THEME["sides"][player]
+    }
+    return {role: mix(colour, THEME["land"], 0 if powered else ART["cutOffFade"]) for role, colour in colours.items()}
+
+
+@cache
+def _outlines(name: str, quarter_turns: int) -> list[Points]:
+    outlines = []
+    for part in ART["shapes"][name]:
+        if "circle" in part:
+            x, y, radius = part["circle"]
+            points = complex(x, y) + radius * np.exp(2j * np.pi * np.arange(32) / 32)
+        else:
+            points = np.array(part["points"][::2]) + 1j * np.array(part["points"][1::2])
+        points = points * 1j**quarter_turns / 100
+        outlines.append(np.column_stack([points.real, points.imag]))
+    return outlines
+
+
+def _corners(left: float, top: float, width: float, height: float) -> Points:
+    return np.array([(left, top), (left + width, top), (left + width, top + height), (left, top + height)])

@@ -1,0 +1,75 @@
+"""Which decision a heatmap shows."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from powargrid_lab.errors import ArgumentError, unknown, whole_number
+from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
+from powargrid_lab.players.log import Decision
+
+ENOUGH_TILES = 5
+
+
+class Found(NamedTuple):
+    number: int
+    played: PlayedTurn
+    made: Decision
+
+    @property
+    def terms(self) -> set[str]:
+        return {term for candidate in self.made.candidates for term in candidate.terms}
+
+
+def choose(
+    timeline: Timeline,
+    until: Moment,
+    decision: int | None = None,
+    kind: str | None = None,
+    round: int | None = None,
+    player: int | None = None,
+    term: str | None = None,
+) -> Found:
+    """Of the decisions that fit all that is given, the latest that is worth looking at."""
+    found, scope = [Found(*row) for row in timeline.decisions(until)], ""
+    if not found:
+        raise ArgumentError(
+            "No AI has scored a decision yet. Step or play the match first; "
+            'only scripts that use require "scoring" have heatmaps.'
+        )
+    if decision is not None:
+        number = whole_number("decision", decision, 0, found[-1].number)
+        found, scope = [each for each in found if each.number == number], f" numbered {number}"
+    if player is not None:
+        player = whole_number("player", player, 0, len(timeline.record.setup.ais) - 1)
+        _require_number("player", player, {each.played.player for each in found}, scope)
+        found, scope = [each for each in found if each.played.player == player], f"{scope} by player {player}"
+    if kind is not None:
+        _require_name("kind", kind, {each.made.kind for each in found}, scope)
+        found, scope = [each for each in found if each.made.kind == kind], f"{scope} of kind {kind!r}"
+    if round is not None:
+        round = whole_number("round", round, 1, 2**31)
+        _require_number("round", round, {each.played.round for each in found}, scope)
+        found, scope = [each for each in found if each.played.round == round], f"{scope} in round {round}"
+    if term is not None:
+        _require_name("term", term, {name for each in found for name in each.terms}, scope)
+        found = [each for each in found if term in each.terms]
+    return max(found, key=_interest)
+
+
+def _interest(found: Found) -> tuple[int, ...]:
+    """Scores that differ, a choice made, and enough tiles to compare; after that, the later the better."""
+    placed = [candidate for candidate in found.made.candidates if candidate.tile is not None]
+    tiles = len({candidate.tile for candidate in placed})
+    varied = tiles > 1 and len({candidate.score for candidate in placed}) > 1
+    return varied, any(candidate.chosen for candidate in placed), min(tiles, ENOUGH_TILES), found.number
+
+
+def _require_number(what: str, value: int, valid: Collection[int], scope: str) -> None:
+    if value not in valid:
+        nearest = min(sorted(valid), key=lambda other: abs(other - value))
+        raise ArgumentError(f"There is no decision{scope} with {what}={value}. The nearest is {what}={nearest}.")
+
+
+def _require_name(what: str, value: object, valid: Collection[str], scope: str) -> None:
+    if not isinstance(value, str) or value not in valid:
+        raise ArgumentError(f"There is no decision{scope} with that {what}. {unknown(what, value, valid)}")

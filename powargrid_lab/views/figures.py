@@ -1,0 +1,144 @@
+"""The still picture and the heatmap, as matplotlib figures."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.transforms import offset_copy
+
+from powargrid_lab.errors import ArgumentError
+from powargrid_lab.play.timeline import Moment, Timeline
+from powargrid_lab.views import scene
+from powargrid_lab.views.axes_board import THEME, AxesBoard, path_style
+from powargrid_lab.views.choosing import Found
+from powargrid_lab.views.scene import Data
+
+SCREEN_DPI = 100
+# Names come from scripts and maps, so a `$` in one must not start a formula.
+PLAIN_TEXT: Data = {"parse_math": False, "usetex": False}
+
+
+class Picture(Figure):
+    """A figure that a notebook can show without pyplot, and that pyplot never holds on to."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        """Twice as many pixels as it is shown with, for projectors and dense screens."""
+        file = BytesIO()
+        self.savefig(file, format="png", dpi=2 * SCREEN_DPI, bbox_inches="tight", metadata={"Software": None})
+        png = file.getvalue()
+        return png, {"width": int.from_bytes(png[16:20]) // 2}
+
+
+def still(timeline: Timeline, moment: Moment, ax: Axes | None = None) -> Figure:
+    """The position at a moment, with each player's power and income."""
+    setting, position = scene.setting(timeline), scene.position(timeline.position(moment))
+    board = AxesBoard(_axes(ax, setting["ground"]), setting["ground"])
+    board.draw(position["pieces"])
+    status = scene.result(timeline, moment)
+    status = status or f"round {position['round']}, {_name(setting, position['mover'])} to move"
+    _titles(board, f"{_clip(setting['map'])}, seed {setting['seed']}", status)
+    standings = [
+        f": power {power}, income {income}" if alive else ": out"
+        for power, income, alive in zip(position["power"], position["income"], position["alive"], strict=True)
+    ]
+    _key(board, [_side(setting, seat, standing) for seat, standing in enumerate(standings)])
+    return _figure_of(board.ax)
+
+
+def still_bundle(timeline: Timeline, moment: Moment) -> tuple[Data, Data]:
+    """The still picture as a notebook's output: its data and its metadata, by MIME type."""
+    picture = still(timeline, moment)
+    assert isinstance(picture, Picture)
+    png, size = picture._repr_png_()
+    return {"image/png": b64encode(png).decode()}, {"image/png": size}
+
+
+def heatmap(timeline: Timeline, found: Found, term: str | None = None, ax: Axes | None = None) -> Figure:
+    """A decision's scores, or one term of them, on the position in which it was made."""
+    number, played, made = found
+    setting, state = scene.setting(timeline), timeline.position(Moment(played.number, made.step))
+    decision = scene.decision(played, made, number, state.width, term)
+    board = AxesBoard(_axes(ax, setting["ground"]), setting["ground"])
+    board.draw(scene.pieces(state), decision["heat"], decision["paths"], decision["chosen"])
+
+    count, unplaced = len(made.candidates), sum(candidate.tile is None for candidate in made.candidates)
+    details = f"round {played.round}, decision {number}: {count or 'no'} candidate{'s' * (count != 1)}"
+    details += f", {unplaced} with no tile" if unplaced else ""
+    _titles(board, f"{_name(setting, played.player)}: {_clip(made.kind)}", details)
+    if decision["heat"]:
+        _colour_bar(board.ax, decision["heat"]["legend"], "score" if term is None else f"term: {_clip(term)}")
+    key = [_side(setting, seat) for seat in range(len(setting["labels"]))]
+    if decision["chosen"]:
+        key.append(Patch(facecolor="none", edgecolor=THEME["ink"], linewidth=1.6, label="chosen"))
+    for index, path in enumerate(decision["paths"]):
+        key.append(Line2D([], [], label=f"path: {_clip(path['purpose'])}", **path_style(index, 18)))
+    _key(board, key)
+    return _figure_of(board.ax)
+
+
+def _axes(ax: Axes | None, ground: Data) -> Axes:
+    if ax is None:
+        columns, rows = len(ground["grid"][0]), len(ground["grid"])
+        tile = min(0.38, 7.2 / columns, 6.4 / rows)  # inches, like the margins below
+        left, right, top, bottom = 0.4, 1.0, 0.8, 0.6 + 0.1 * ground["seats"]
+        width, height = left + columns * tile + right, top + rows * tile + bottom
+        figure = Picture(figsize=(width, height), dpi=SCREEN_DPI, facecolor="white")
+        figure.set_layout_engine("none")  # whatever the user's matplotlib settings say
+        return figure.add_axes((left / width, bottom / height, columns * tile / width, rows * tile / height))
+    if not isinstance(ax, Axes):
+        raise ArgumentError(f"ax must be one matplotlib Axes, such as plt.subplots()[1], not {type(ax).__name__}.")
+    return ax
+
+
+def _figure_of(ax: Axes) -> Figure:
+    figure: Any = ax.figure
+    return figure.figure  # the whole figure, also where `ax` is in a subfigure
+
+
+def _titles(board: AxesBoard, title: str, subtitle: str) -> None:
+    ax = board.ax
+    ax.set_title(title, loc="left", size=10.5, weight="bold", y=1, pad=30, **PLAIN_TEXT)
+    above = offset_copy(ax.transAxes, _figure_of(ax), y=17, units="points")
+    ax.text(0, 1, _clip(subtitle, 100), transform=above, size=8.5, color=THEME["muted"], gid="subtitle", **PLAIN_TEXT)
+
+
+def _colour_bar(ax: Axes, legend: Data, label: str) -> None:
+    colours = ScalarMappable(Normalize(0, 1), ListedColormap(legend["colours"]))
+    bar = ax.figure.colorbar(colours, cax=ax.inset_axes((1.025, 0, 0.035, 1)))
+    places, labels = zip(*legend["ticks"], strict=True)
+    bar.set_ticks(places, labels=labels, size=8, **PLAIN_TEXT)
+    bar.set_label(label + " (log scale)" * legend["log"], size=8.5, **PLAIN_TEXT)
+    bar.ax.spines["outline"].set(color=THEME["muted"], linewidth=0.6)
+
+
+def _key(board: AxesBoard, handles: Sequence[Artist]) -> None:
+    entry = 40 + 4.4 * max(len(str(handle.get_label())) for handle in handles)  # roughly, in points
+    columns = max(1, int(board.tile * board.width / entry))
+    style: Data = {"frameon": False, "fontsize": 8, "borderpad": 0, "columnspacing": 1.4, "handlelength": 1.8}
+    legend = board.ax.legend(handles=handles, loc="upper left", bbox_to_anchor=(0, 0), ncols=columns, **style)
+    for text in legend.get_texts():
+        text.set(**PLAIN_TEXT)
+
+
+def _side(setting: Data, seat: int, standing: str = "") -> Artist:
+    teams = setting["teams"]
+    team = f" (team {teams[seat]})" if len(set(teams)) < len(teams) else ""
+    return Patch(color=THEME["sides"][seat], label=f"{seat} {_clip(setting['labels'][seat])}{team}{standing}")
+
+
+def _name(setting: Data, seat: int) -> str:
+    return f"{_clip(setting['labels'][seat])} (player {seat})"
+
+
+def _clip(text: str, limit: int = 36) -> str:
+    """Text on one line, short enough to leave room for the board."""
+    text = "".join(character if character.isprintable() else " " for character in text)
+    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,0 +1,27 @@
+"""A match as one web page that needs no kernel and no network."""
+
+import gzip
+import html
+import json
+from base64 import b64encode
+from string import Template
+
+from powargrid_lab.play.timeline import Moment, Timeline
+from powargrid_lab.views import assets, scene
+
+
+def page(timeline: Timeline, reached: Moment) -> str:
+    """The viewer, with every turn up to `reached` packed inside it."""
+    setting, progress = scene.setting(timeline), scene.progress(timeline, reached)
+    turns = [_pack(scene.turn(timeline, number)) for number in range(len(progress["lengths"]))]
+    return Template(assets.read("page.html")).substitute(
+        title=html.escape(f"{' v '.join(setting['labels'])} on {setting['map']}"),
+        style=assets.read("page.css", "viewer.css"),
+        match=json.dumps({"head": _pack({"setting": setting, "progress": progress}), "turns": turns}),
+        script=assets.module("page.js"),
+    )
+
+
+def _pack(data: scene.Data) -> str:
+    """Small, and in an alphabet that cannot end a `<script>`."""
+    return b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0)).decode()

@@ -1,0 +1,142 @@
+"""The exported page, opened from disk."""
+
+import pytest
+from browser.viewer import Viewer
+from playwright.sync_api import expect
+
+import powargrid_lab as pl
+from powargrid_lab.views.art import ART
+
+LIGHT = ART["themes"]["light"]
+MARKUP = "</script></title><img src=x>"
+
+TALKER = f"""
+local scoring, text = require "scoring", "{MARKUP}"
+function turn()
+  print(text)
+  Debug.warning("careful")
+  local choice = scoring.decision(text)
+  choice:add({{ x = 1, y = 1 }}, {{ [text] = 2000 }}, text)
+  choice:add({{ x = 2, y = 1 }}, {{ small = 5 }})
+  choice:add({{ x = 3, y = 1 }}, {{ bad = -2000 }})
+  choice:add(nil, {{ small = 3000 }}, "wait")
+  choice:takeBest(function(tile) return tile ~= nil, text end)
+  scoring.decision("empty"):takeBest()
+  Game.Build(text, 0, 1)
+  error("oops")
+end
+"""
+
+
+@pytest.fixture
+def export(page, tmp_path):
+    """Opens a match's page. The test fails if the page asks for anything else, or throws."""
+    path, requests, errors = tmp_path / "game.html", [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error.message))
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+
+    def export(match):
+        match.to_html(path)
+        page.goto(path.as_uri())
+        return Viewer(page)
+
+    yield export
+    assert (requests, errors) == ([path.as_uri()], [])
+
+
+def field(side, sites, name="Field"):
+    players = [{"plants": [site]} for site in sites]
+    return pl.Map.from_dict({"name": name, "grid": f"{'.' * side}\n" * side, "players": players})
+
+
+def test_it_steps_scrubs_and_shows_the_pieces_of_the_tables(export):
+    match = pl.Match("isle", ["skirmish", "skirmish"], seed=1).play()
+    viewer = export(match)
+    viewer.expect_moment(0)
+    viewer.button("Next action").click()
+    viewer.expect_moment(0, 1)
+
+    index = len(match.actions) // 2
+    partway = pl.Match("isle", match.ais, match.seed)
+    for _ in range(index):
+        partway.step()
+    viewer.root.get_by_label("Moment").fill(str(index))
+    viewer.expect_moment(len(partway.turns), sum(partway.actions.turn == len(partway.turns)))
+    assert viewer.part("power").all_inner_texts() == [str(power) for power in partway.state.each_player("power")]
+    expect(viewer.canvas).to_have_accessible_name(
+        f"The board in round {partway.state.round}, with {len(partway.pieces)} pieces"
+    )
+    for piece in partway.pieces.drop_duplicates(["piece", "player"]).itertuples():
+        viewer.hover(piece.x, piece.y)
+        expect(viewer.part("tile")).to_contain_text(f"({piece.x}, {piece.y}) {piece.player}{piece.piece}")
+        expect(viewer.part("tile")).to_contain_text(f", {piece.hp}/")
+
+    viewer.press("End", "ArrowRight")
+    viewer.expect_moment(len(match.turns))
+    expect(viewer.button("Next action")).to_be_disabled()
+
+
+def test_a_volley_is_animated_and_then_leaves_the_plain_position(export, page):
+    match = pl.Match("isle", ["daft_wullie", "daft_wullie"], seed=1).play()
+    turn = match.events.query("event == 'destroyed'").turn.iloc[0]
+    viewer = export(match)
+    viewer.press(*["PageDown"] * (turn + 1))
+    viewer.expect_moment(turn + 1)
+    picture = "document.querySelector('canvas').toDataURL()"
+    plain = page.evaluate(picture)
+
+    page.emulate_media(reduced_motion="no-preference")
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    viewer.press("ArrowLeft", "ArrowRight")
+    viewer.expect_moment(turn + 1)
+    frames = set()
+    for _ in range(3):
+        page.clock.run_for(200)
+        frames.add(page.evaluate(picture))
+    assert len(frames - {plain}) == 3
+    page.clock.run_for(3000)
+    assert page.evaluate(picture) == plain
+
+
+def test_scores_levels_and_markup_from_a_script(export, page, tmp_path):
+    (tmp_path / "talker.lua").write_text(TALKER)
+    ais = [pl.AI(tmp_path / "talker.lua", name=MARKUP), "random"]
+    viewer = export(pl.Match(field(11, [[0, 0], [9, 9]], MARKUP), ais, seed=1).play())
+    viewer.press("End")
+    expect(viewer.part("caption")).to_contain_text("out of the game: script error")
+    expect(viewer.part("message", "text")).to_contain_text([MARKUP, "careful", "oops"])
+    assert len(set(viewer.part("message").evaluate_all("all => all.map((each) => getComputedStyle(each).color)"))) == 3
+
+    viewer.press("ArrowDown")
+    expect(viewer.part("ranked", "name").first).to_have_text("wait")
+    expect(viewer.part("inspector")).to_contain_text(f"Not chosen: {MARKUP}")
+    expect(viewer.part("tick")).to_contain_text(["−2000", "0", "2000"])
+    strongest = [ART["heat"][sign][-1] for sign in ("positive", "negative")]
+    assert [viewer.colour(x, 0.7) for x in (1, 3)] == strongest
+    assert viewer.colour(1, 0.48) == LIGHT["ink"]  # the frame of the chosen tile
+    assert viewer.colour(2, 0.7) not in (LIGHT["land"], *strongest)
+
+    viewer.canvas.click(position=viewer.point(1, 1))
+    viewer.part("header").hover()
+    expect(viewer.part("verdict")).to_have_text("Chosen")
+    for part in ("title", "players", "decisions", "term"):
+        expect(viewer.part(part)).to_contain_text(MARKUP)
+    assert MARKUP in page.title()
+    expect(page.locator("img")).to_have_count(0)
+
+    viewer.press("Escape", "ArrowUp")
+    expect(viewer.part("inspector")).to_contain_text("There were no candidates.")
+
+
+def test_eight_players_on_the_largest_board_in_both_themes(export, page):
+    sites = [[x, y] for x in (0, 40, 80, 127) for y in (0, 127)]
+    viewer = export(pl.Match(field(128, sites), ["random"] * 8, seed=1))
+    expect(viewer.part("player")).to_have_count(8)
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme)
+        expect(viewer.root).to_have_attribute("data-theme", theme)
+        assert len({viewer.colour(x - 0.3, y + 0.1) for x, y in sites}) == 8
+    viewer.hover(127, 127)
+    expect(viewer.part("tile")).to_contain_text("(127, 127) 7plant")
