@@ -59,7 +59,8 @@ local function grow()
   local enemyPlants = ailib.findEnemyPieces("plant")
   local choice = scoring.decision("plant")
   for _, site in ipairs(Game.GetSites()) do
-    choice:add(site, { safety = ailib.distanceToNearest(site, enemyPlants), price = -ailib.getBuildCost("plant", site) })
+    local safety = ailib.distanceToNearest(site, enemyPlants)
+    choice:add(site, { safety = safety, price = -ailib.getBuildCost("plant", site) })
   end
   choice:takeBest(function(site) return Game.Build("plant", site.x, site.y) end)
 end

@@ -1,9 +1,16 @@
-from .engine.map_files import bundled_maps, load_map
-from .engine.maps import Map
-from .engine.rules import Rules
-from .errors import AIError, ArgumentError, FileError, MapError, PowargridError
-from .match import Match, load
-from .players.ai import AI, bundled_ais
-from .players.budget import Budget
+from .engine.map_files import bundled_maps as bundled_maps
+from .engine.map_files import load_map as load_map
+from .engine.maps import Map as Map
+from .engine.rules import Rules as Rules
+from .errors import AIError as AIError
+from .errors import ArgumentError as ArgumentError
+from .errors import FileError as FileError
+from .errors import MapError as MapError
+from .errors import PowargridError as PowargridError
+from .match import Match as Match
+from .match import load as load
+from .players.ai import AI as AI
+from .players.ai import bundled_ais as bundled_ais
+from .players.budget import Budget as Budget
 
 __version__: str

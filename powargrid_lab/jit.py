@@ -13,7 +13,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # numba notices a change only in a function's own file, not in the files that it calls into.
 # A cache folder named after all the compiled source cannot go stale.
-_SOURCES = [path for part in ("engine/*", "search/*", "players/lua/snapshot", "jit") for path in PACKAGE.glob(f"{part}.py")]
+_COMPILED = ("engine/*.py", "search/*.py", "players/lua/snapshot.py", "jit.py")
+_SOURCES = [path for pattern in _COMPILED for path in PACKAGE.glob(pattern)]
 _DIGEST = sha256(b"".join(path.read_bytes() for path in sorted(_SOURCES))).hexdigest()[:16]
 CACHE = user_cache_path("powargrid_lab") / _DIGEST
 

@@ -27,8 +27,11 @@ ailib.OPPOSITE = { north = "south", east = "west", south = "north", west = "east
 local DX = { north = 0, east = 1, south = 0, west = -1 }
 local DY = { north = -1, east = 0, south = 1, west = 0 }
 
-local teams = {}
-for player = 0, Game.GetPlayerCount() - 1 do teams[player] = Game.GetTeam(player) end
+local hostile = {} -- hostile[a][b] is whether two seats are enemies
+for a = 0, Game.GetPlayerCount() - 1 do
+  hostile[a] = {}
+  for b = 0, Game.GetPlayerCount() - 1 do hostile[a][b] = Game.GetTeam(a) ~= Game.GetTeam(b) end
+end
 
 --- The board's own tile for a place.
 ---@param place Tile
@@ -106,9 +109,11 @@ end
 function ailib.distanceToNearest(tile, others)
   local least, x, y = math.huge, tile.x, tile.y
   for i = 1, #others do
-    local dx, dy = others[i].x - x, others[i].y - y
-    local distance = (dx < 0 and -dx or dx) + (dy < 0 and -dy or dy)
-    if distance < least then least = distance end
+    local other = others[i]
+    local dx, dy = other.x - x, other.y - y
+    if dx < 0 then dx = -dx end
+    if dy < 0 then dy = -dy end
+    if dx + dy < least then least = dx + dy end
   end
   return least
 end
@@ -118,15 +123,15 @@ end
 ---@param player integer?
 ---@return boolean
 function ailib.isEnemy(seat, player)
-  return seat ~= nil and teams[seat] ~= teams[player or me]
+  return hostile[player or me][seat] or false
 end
 
 --- The seats of the other teams, whether or not they are still in.
 ---@return integer[]
 function ailib.enemies()
   local seats = {}
-  for seat = 0, #teams do
-    if teams[seat] ~= teams[me] then seats[#seats + 1] = seat end
+  for seat = 0, #hostile do
+    if hostile[me][seat] then seats[#seats + 1] = seat end
   end
   return seats
 end
@@ -177,10 +182,9 @@ end
 ---@param player integer?
 ---@return Tile[]
 function ailib.targets(tile, direction, player)
-  local found, team, range = {}, teams[player or me], (direction and ahead[direction] or around)[tile]
+  local found, isEnemy, range = {}, hostile[player or me], (direction and ahead[direction] or around)[tile]
   for i = 1, #range do
-    local owner = range[i].owner
-    if owner and teams[owner] ~= team then
+    if isEnemy[range[i].owner] then
       found[#found + 1] = range[i]
       if direction then break end -- a cannon's shot stops at the first enemy
     end
@@ -205,34 +209,45 @@ function ailib.canHitFrom(tile, withTower, withCannon, cannonDirection)
   return #found > 0 and found
 end
 
+-- The four lines along which a cannon could shoot at a tile, and the spots found on them so far.
+local approaches = remembered(function(target)
+  return { ahead.south[target], ahead.west[target], ahead.north[target], ahead.east[target], known = {} }
+end)
+
+-- The spots when each approach is open for as many tiles as `open` says.
+local function listSpots(target, open)
+  local spots, directions = {}, {}
+  local function list(tiles, count, direction)
+    for i = 1, count do
+      if tiles[i].terrain == "land" then spots[#spots + 1], directions[#directions + 1] = tiles[i], direction end
+    end
+  end
+  for way = 1, 4 do list(approaches[target][way], open[way], ailib.DIRECTIONS[way]) end
+  list(around[target], #around[target], false)
+  return { spots, directions }
+end
+
+local open = {}
+
 --- The land tiles from which a weapon of `player`, by default you, could hit `target`; and a second list
 --- with the way that a cannon must face on each, or false for a tower. A tile is listed once for each weapon.
---- Tiles with pieces on them are listed too: they may be cleared.
+--- Tiles with pieces on them are listed too: they may be cleared. The lists are shared, so do not change them.
 ---@param target Tile
 ---@param player integer?
 ---@return Tile[], (string|false)[]
 function ailib.firingSpots(target, player)
-  local spots, directions, count, team = {}, {}, 0, teams[player or me]
+  local lines, shields, key = approaches[target], hostile[player or me], 0
   for way = 1, 4 do
-    local direction = ailib.DIRECTIONS[way]
-    local line = ahead[ailib.OPPOSITE[direction]][target]
-    for i = 1, #line do
-      local spot = line[i]
-      if spot.terrain == "land" then
-        count = count + 1
-        spots[count], directions[count] = spot, direction
-      end
-      if spot.owner and teams[spot.owner] ~= team then break end -- it shields the target from further away
+    local line = lines[way]
+    local length = #line
+    for i = 1, length - 1 do
+      if shields[line[i].owner] then length = i break end -- that piece would take the shot
     end
+    open[way], key = length, key * 256 + length
   end
-  local near = around[target]
-  for i = 1, #near do
-    if near[i].terrain == "land" then
-      count = count + 1
-      spots[count], directions[count] = near[i], false
-    end
-  end
-  return spots, directions
+  local found = lines.known[key] or listSpots(target, open)
+  lines.known[key] = found
+  return found[1], found[2]
 end
 
 return ailib

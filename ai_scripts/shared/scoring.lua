@@ -20,7 +20,7 @@ Decision.__index = Decision
 ---@param kind string
 ---@return Decision
 function scoring.decision(kind)
-  return setmetatable({ id = open(kind), tiles = {}, options = {}, scores = {} }, Decision)
+  return setmetatable({ id = open(kind), count = 0, tiles = {}, options = {}, scores = {} }, Decision)
 end
 
 --- Lists a candidate. Its score is the sum of its named `terms`; a term that is false is left out.
@@ -32,8 +32,9 @@ end
 function Decision:add(tile, terms, option)
   local label = option
   if option and type(option) == "table" then label = option.name end
-  local score, number = add(self.id, tile, terms, label), #self.scores + 1
-  self.scores[number], self.tiles[number], self.options[number] = score, tile, option
+  local score, number = add(self.id, tile, terms, label), self.count + 1
+  self.count, self.scores[number], self.tiles[number] = number, score, tile
+  if option then self.options[number] = option end
   return score
 end
 

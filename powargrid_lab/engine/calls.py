@@ -2,8 +2,8 @@
 
 from powargrid_lab.engine import actions, network, turns
 from powargrid_lab.engine import names as n
-from powargrid_lab.engine.layout import Ints, Records
-from powargrid_lab.jit import compiled
+from powargrid_lab.engine.layout import Game, Ints, Records
+from powargrid_lab.jit import compiled, helper
 
 
 @compiled
@@ -13,10 +13,8 @@ def begin(games: Records, tiles: Records) -> None:
     turns.start_turn(games[0], tiles)
 
 
-@compiled
-def apply(games: Records, tiles: Records, events: Records, action: int) -> int:
-    """Do one action. Return its price, or a refusal."""
-    game = games[0]
+@helper
+def _apply(game: Game, tiles: Records, events: Records, action: int) -> int:
     if game.ending != n.PLAYING:
         return n.GAME_OVER
     verb, at = divmod(action, len(tiles))
@@ -26,6 +24,24 @@ def apply(games: Records, tiles: Records, events: Records, action: int) -> int:
         return n.NO_SUCH_ACTION
     turns.end_turn(game, tiles, events, verb == n.RESIGN)
     return 0
+
+
+@compiled
+def apply(games: Records, tiles: Records, events: Records, action: int) -> int:
+    """Do one action. Return its price, or a refusal."""
+    return _apply(games[0], tiles, events, action)
+
+
+@compiled
+def apply_all(games: Records, tiles: Records, events: Records, sequence: Ints) -> int:
+    """Do actions until one is refused. Return their total price, or that refusal."""
+    total = 0
+    for action in sequence:
+        cost = _apply(games[0], tiles, events, action)
+        if cost < 0:
+            return cost
+        total += cost
+    return total
 
 
 @compiled

@@ -30,9 +30,10 @@ def distance(game: Game, tiles: Records, at: int, player: int) -> int:
     least = CUT_OFF
     for direction in range(4):
         beside = neighbour(game, tiles, at, direction)
-        if beside != NOWHERE and tiles[beside].owner == player and tiles[beside].distance != CUT_OFF:
-            if least == CUT_OFF or tiles[beside].distance + 1 < least:
-                least = tiles[beside].distance + 1
+        if beside == NOWHERE or tiles[beside].owner != player or tiles[beside].distance == CUT_OFF:
+            continue
+        if least == CUT_OFF or tiles[beside].distance + 1 < least:
+            least = tiles[beside].distance + 1
     return least
 
 

@@ -68,12 +68,20 @@ class State:
     def copy(self) -> "State":
         return State(self.memory)
 
+    def become(self, other: "State") -> None:
+        """Take on another position of the same game: a copy that allocates nothing."""
+        self.memory[:] = other.memory
+
     def __reduce__(self) -> tuple[type["State"], tuple[bytearray]]:
         return State, (self.memory,)
 
     def apply(self, action: int) -> int:
         """Do an action. Return its price, or a negative key of `names.REFUSALS` if nothing changed."""
         return calls.apply(self.games, self.tiles, _NO_EVENTS, action)
+
+    def apply_all(self, actions: Sequence[int]) -> int:
+        """Do actions until one is refused. Return their total price, or that refusal."""
+        return calls.apply_all(self.games, self.tiles, _NO_EVENTS, np.array(actions, np.int64))
 
     def events_of(self, action: int) -> Records:
         """What ending the turn with `action` would cause, as EVENT records. Nothing changes."""

@@ -16,7 +16,7 @@ class Record:
         self.setup = setup
         self.start = setup.start()
         self.turns: list[Turn] = []
-        self.state = self.start.copy()
+        self.state, self._spare = self.start.copy(), self.start.copy()
         self.result: Result | None = None
         self._players: list[Player] = []
 
@@ -32,14 +32,14 @@ class Record:
 
     def append(self, turn: Turn) -> None:
         """Add a turn. An interrupt leaves it either whole or absent."""
-        state = self.state.copy()
-        for code in turn.codes:
-            if type(code) is not int or state.apply(code) < 0:
-                raise ValueError(f"turn {len(self.turns)} has an action that the rules refuse")
+        state = self._spare
+        state.become(self.state)
+        if state.apply_all(turn.codes) < 0:
+            raise ValueError(f"turn {len(self.turns)} has an action that the rules refuse")
         result = state.result
         if result and turn.fault and result.reason != "round_limit":
             result = replace(result, reason=turn.fault)
-        self.state, self.result = state, result
+        self.state, self._spare, self.result = state, self.state, result
         self.turns.append(turn)
         if result:
             for player in self._players:

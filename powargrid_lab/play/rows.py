@@ -8,7 +8,7 @@ from powargrid_lab.play.timeline import Moment, Timeline
 
 Rows: TypeAlias = Iterator[tuple[Any, ...]]
 # A column's type is a pandas dtype, or the tuple of its categories.
-Columns: TypeAlias = dict[str, str | tuple[str, ...]]
+Columns: TypeAlias = dict[str, Any]
 
 _WHEN: Columns = {"turn": "int64", "round": "int64", "player": "int64"}
 _WHERE: Columns = {"x": "Int64", "y": "Int64"}

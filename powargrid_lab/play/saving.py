@@ -25,6 +25,7 @@ from powargrid_lab.players.scripts import Script
 FORMAT, VERSION = "powargrid match", 1
 MAX_UNPACKED_BYTES = 2**30
 HEAD, TURNS = "match.json", "turns.jsonl"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, OverflowError, PowargridError)
 
 
 def save(path: str | PathLike[str], record: Record, moment: Moment) -> None:
@@ -60,7 +61,7 @@ def reading(path: str | PathLike[str], what: str) -> Iterator[None]:
         raise
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, PowargridError) as error:
+    except _DAMAGE as error:
         raise FileError(f"{path} is not a {what}, or is damaged or cut short: {error}") from error
 
 

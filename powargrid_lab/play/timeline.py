@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from powargrid_lab.players.log import Decision, TurnLog
 from powargrid_lab.players.protocol import Turn
 
 CHECKPOINT_EVERY = 8
+
+_REPLAYING = Lock()  # a widget may read a timeline from one thread while a cell reads it from another
 
 
 class Moment(NamedTuple):
@@ -78,13 +81,14 @@ class Timeline:
 
     @property
     def turns(self) -> list[PlayedTurn]:
-        for turn in self.record.turns[len(self._played) :]:
-            state = self._state.copy()
-            played = _replay(len(self._played), turn, state)
-            self._state = state
-            self._played.append(played)
-            if len(self._played) % CHECKPOINT_EVERY == 0:
-                self._checkpoints.append(state)
+        with _REPLAYING:
+            for turn in self.record.turns[len(self._played) :]:
+                state = self._state.copy()
+                played = _replay(len(self._played), turn, state)
+                self._state = state
+                self._played.append(played)
+                if len(self._played) % CHECKPOINT_EVERY == 0:
+                    self._checkpoints.append(state)
         return self._played
 
     @property
@@ -104,8 +108,7 @@ class Timeline:
         if moment.step:
             played = turns[moment.turn]
             codes += played.turn.codes[: sum(not action.reason for action in played.log.actions[: moment.step])]
-        for code in codes:
-            state.apply(code)
+        state.apply_all(codes)
         return state
 
     def until(self, moment: Moment) -> Iterator[tuple[PlayedTurn, float]]:
@@ -128,7 +131,7 @@ class Timeline:
 def _replay(number: int, turn: Turn, state: State) -> PlayedTurn:
     """Apply a turn to `state`."""
     round, income = state.round, state.each_player("income")[turn.player]
-    spent = sum(state.apply(code) for code in turn.codes[:-1])
+    spent = state.apply_all(turn.codes[:-1])
     events = _events(state.events_of(turn.codes[-1]), state.width)
     if turn.fault:
         events.insert(0, Event(turn.player, "fault", None, None, 1, None, "fault", turn.fault, None, None, None))

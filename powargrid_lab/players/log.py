@@ -127,11 +127,13 @@ def unpack(packed: bytes) -> TurnLog:
 
 
 def from_rows(actions: list[Any], decisions: list[Any] | bytes, searches: list[Any], console: list[Any]) -> TurnLog:
+    if isinstance(decisions, bytes):
+        decisions = _read_lua_decisions(decisions)
+    else:
+        decisions = [Decision(step, kind, at, [Candidate(*row) for row in rows]) for step, kind, at, rows in decisions]
     return TurnLog(
         [Action(*row) for row in actions],
-        _read_lua_decisions(decisions)
-        if isinstance(decisions, bytes)
-        else [Decision(step, kind, source, [Candidate(*row) for row in rows]) for step, kind, source, rows in decisions],
+        decisions,
         [Search(*row) for row in searches],
         [Message(*row) for row in console],
     )

@@ -1,8 +1,6 @@
 """The parameters that a script declares, and the check of values given for them."""
 
 from dataclasses import dataclass
-from math import isfinite
-from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -45,7 +43,8 @@ def plain(name: str, value: Any) -> Value:
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, bool | str):
         return value
-    if isinstance(value, Real) and abs(value) < 1e300 and isfinite(number := float(value)):
+    if isinstance(value, int | float) and abs(value) < 1e300:
+        number = float(value)
         return int(number) if number.is_integer() and abs(number) < 2**53 else number
     raise AIError(f"The parameter {name} must be a finite number, text, True or False, not {value!r}.")
 

@@ -66,7 +66,8 @@ def gather(main: str, source: bytes, folder: Path | None = None, shared: Path | 
     """Collect the modules that `source` requires, and those that they require."""
     places = [("", folder), (SHARED, shared), (SHARED, bundled.AI_SCRIPTS / "shared")]
     roots = list(dict.fromkeys((prefix, os.path.realpath(root)) for prefix, root in places if root))
-    files, unread, seen, size = {main: source}, [source], set(), len(source)
+    files, unread, size = {main: source}, [source], len(source)
+    seen: set[str | None] = set()
     while unread:
         for module in _required(unread.pop()) - seen:
             seen.add(module)

@@ -7,6 +7,7 @@ loop A*, Dijkstra, weighted A* or greedy search.
 from typing import Any, TypeAlias
 
 import numpy as np
+from numba import int64
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
@@ -100,10 +101,10 @@ def run(
             return at
         if not frontier.has_room(queue, entries, 8):
             return OUT_OF_ROOM
-        y = np.int64(here // np.uint32(width))
+        y = int64(here // np.uint32(width))
         x = at - y * width
         steps = _open_steps(cost, at, x, y, width, height, diagonal)
-        better = np.int64(0)  # one bit for each step; gathering them first avoids hard-to-predict branches
+        better = int64(0)  # one bit for each step; gathering them first avoids hard-to-predict branches
         for step in range(4):
             better |= _improves(cost, g, at, width, step, steps, so_far, 1.0)
         if diagonal:
@@ -119,8 +120,8 @@ def run(
                 continue
             g[there], marks[there] = new_g, marks[there] & GOAL | step
             estimate = _distance(search, x + dx - goal_x, y + dy - goal_y) if one_goal else h[there]
-            frontier.push(queue, entries, g_weight * new_g + h_weight * estimate, np.int64(there))
-            _note(search, trace, np.int64(there), at, new_g, estimate)
+            frontier.push(queue, entries, g_weight * new_g + h_weight * estimate, int64(there))
+            _note(search, trace, int64(there), at, new_g, estimate)
     return NO_ROUTE
 
 

@@ -7,6 +7,7 @@ sorted list, at constant cost. Any other key goes into a binary heap, so no inpu
 from typing import Any, TypeAlias
 
 import numpy as np
+from numba import int64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from powargrid_lab.engine.layout import Records
@@ -61,7 +62,7 @@ def pop(queue: Frontier, entries: Records) -> int:
             queue.filled[bucket >> 6] ^= np.uint64(entry.next == NONE) << np.uint64(bucket & 63)
             entry.next, queue.free = queue.free, at
             queue.in_ring -= 1
-            return np.int64(entry.tile)
+            return int64(entry.tile)
     else:
         queue.lowest = int(max(0.0, min(entries[-1].key * queue.per_key, 2.0**62)))
     return _pop_heap(queue, entries)
@@ -129,4 +130,4 @@ def _pop_heap(queue: Frontier, entries: Records) -> int:
         entries[-at] = entries[-child]
         at = child
     entries[-at] = last
-    return np.int64(tile)
+    return int64(tile)

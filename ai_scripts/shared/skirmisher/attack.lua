@@ -50,6 +50,7 @@ end
 local function advance(situation)
   local route = situation.route
   local target, spot = front(route)
+  situation.isObstacle[target] = target ~= route.target
   local price = priceOf(route, spot)
   if target == route.target then overcharge.toReach(situation, price) end
   local reserve = keptBack(situation, price)

@@ -71,4 +71,24 @@ function charge.weapons(situation, weapons, minimum)
   end, minimum or P.min_charge_score)
 end
 
+-- A piece that we shoot off the route is often rebuilt at once. A second charge fires after the
+-- enemy's turn, and so keeps the breach open.
+function charge.breaches(situation)
+  local choice
+  for _, weapon in ipairs(ailib.findWeapons(me)) do
+    for _, hit in ipairs(weapon.charges == 1 and ailib.targets(weapon, weapon.direction) or {}) do
+      if situation.isObstacle[hit] and survey.hpLeft(situation, hit) <= 0 then
+        choice = choice or scoring.decision("charge")
+        choice:add(weapon, { path = P.path_score }, SECOND)
+        break
+      end
+    end
+  end
+  if not choice then return end
+  choice:takeAll(function(weapon)
+    if Game.GetChargeCost(weapon.x, weapon.y) > Game.GetMyPower() then return false, "not enough power" end
+    return Game.Charge(weapon.x, weapon.y)
+  end, P.min_second_charge_score)
+end
+
 return charge

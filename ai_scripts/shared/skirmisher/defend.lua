@@ -17,13 +17,16 @@ local NEW_LINES = { own = 0, empty = 1 } -- with these costs, a search counts th
 
 -- The empty tiles from which an enemy's weapon could hit our plants, and for each how many plants.
 local function dangerousTiles(situation, enemy)
-  local tiles, plantsHit, lastHit = {}, {}, {}
+  local tiles, count, plantsHit, lastHit = {}, 0, {}, {}
   for _, plant in ipairs(situation.plants) do
     local spots = ailib.firingSpots(plant, enemy)
     for i = 1, #spots do
       local spot = spots[i]
       if not spot.piece and lastHit[spot] ~= plant then
-        if not lastHit[spot] then tiles[#tiles + 1] = spot end
+        if not lastHit[spot] then
+          count = count + 1
+          tiles[count] = spot
+        end
         plantsHit[spot], lastHit[spot] = (plantsHit[spot] or 0) + 1, plant
       end
     end

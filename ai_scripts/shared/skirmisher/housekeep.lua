@@ -4,6 +4,7 @@ local ailib = require "ailib"
 local paths = require "paths"
 local scoring = require "scoring"
 local P = require "skirmisher.params"
+local charge = require "skirmisher.charge"
 local survey = require "skirmisher.survey"
 
 local me, rules, enemies = Game.GetMe(), Game.GetRules(), ailib.enemies()
@@ -55,5 +56,6 @@ end
 
 return function(situation)
   while Game.GetMyPower() >= rules.plant_cost and buildPlant(situation) do end
+  if Game.GetMyPower() >= rules.charge_costs[2] then charge.breaches(situation) end
   while buildSubstation(situation) do end
 end

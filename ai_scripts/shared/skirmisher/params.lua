@@ -46,6 +46,6 @@ return require("params").declare {
   relay_score = number(8, 0, 1000, "Worth of each step by which a new plant shortens the supply line"),
   max_substations = count(4, 0, 50, "The most substations that it keeps"),
   max_plants = count(8, 0, 100, "The most plants that it keeps"),
-  max_fronts = count(2, 1, 10, "The most routes that it works on in a turn, when the first is held up"),
+  max_fronts = count(3, 1, 10, "The most routes that it works on in a turn, when the first is held up"),
   plants_wanted = count(5, 0, 50, "With fewer plants than this, it keeps back power for another while all is quiet"),
 }

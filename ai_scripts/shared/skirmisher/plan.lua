@@ -10,25 +10,44 @@ local survey = require "skirmisher.survey"
 
 local me = Game.GetMe()
 
--- Sets the route of the situation. It keeps off `obstacles`, if any are given.
-return function(situation, obstacles)
-  local goals, targetFrom = {}, {}
+local function firingSpots(situation)
+  local goals, count = {}, 0
   for _, target in ipairs(situation.targets) do
     if survey.hpLeft(situation, target) > 0 then
       local spots = ailib.firingSpots(target)
       for i = 1, #spots do
         local spot = spots[i]
         -- A weapon can replace a line of ours, but nothing else that we have built.
-        if not targetFrom[spot] and (spot.owner ~= me or spot.piece == "line") then
-          goals[#goals + 1], targetFrom[spot] = spot, target
+        if spot.owner ~= me or spot.piece == "line" then
+          count = count + 1
+          goals[count] = spot
         end
       end
     end
   end
+  return goals
+end
 
+-- Of the targets that can be hit from a spot, the one nearest to its end.
+local function targetFrom(situation, spot)
+  local best
+  for _, target in ipairs(situation.targets) do
+    local hpLeft = survey.hpLeft(situation, target)
+    if hpLeft > 0 and ailib.distance(spot, target) <= situation.longestShot then
+      local spots = ailib.firingSpots(target)
+      for i = 1, #spots do
+        if spots[i] == spot and not (best and survey.hpLeft(situation, best) <= hpLeft) then best = target end
+      end
+    end
+  end
+  return best
+end
+
+-- Sets the route of the situation. It keeps off `obstacles`, if any are given.
+return function(situation, obstacles)
+  local goals = firingSpots(situation)
   local avoid = { table.unpack(obstacles or {}) }
   for _, tile in ipairs(situation.avoid) do table.insert(avoid, tile) end
-
   local route = #goals > 0 and paths.find {
     to = goals,
     costs = { own = P.own_cost, empty = P.empty_cost, enemy = P.enemy_cost },
@@ -38,7 +57,7 @@ return function(situation, obstacles)
   } or nil
   situation.route, situation.onRoute = route, {}
   if route then
-    route.target = targetFrom[route[#route]]
+    route.target = targetFrom(situation, route[#route])
     for i = 1, #route do situation.onRoute[route[i]] = true end
   end
 end

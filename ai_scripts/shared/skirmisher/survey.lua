@@ -13,7 +13,7 @@ end
 
 -- A term that keeps equally good places from always being taken in the same order.
 function survey.noise()
-  return P.jitter > 0 and math.floor(math.random() * (P.score_noise + 1))
+  return P.jitter > 0 and math.random(0, P.score_noise)
 end
 
 local function forbiddenTiles()
@@ -52,6 +52,7 @@ function survey.take(targets, plan)
     plan = plan,       -- the stage that sets the next two fields
     route = nil,       -- from one of our pieces to a tile from which route.target can be hit
     onRoute = {},
+    isObstacle = {},   -- enemy pieces that have held up a route this turn
     threats = {},      -- enemy weapons that can hit our plants
     isThreat = {},
     aimedAt = {},      -- for each of our plants, the enemy weapons that can hit it

@@ -86,6 +86,11 @@ class Sandbox:
     def stopped(self) -> bool:
         return self._process.returncode is not None
 
+    def is_running(self) -> bool:
+        if self._process.poll() is not None:
+            self.stop()
+        return not self.stopped
+
     def is_held_by(self, holder: object) -> bool:
         return self.holder is not None and self.holder() is holder
 
@@ -137,7 +142,7 @@ class Pool:
                 self._sandboxes.pop().stop()
 
     def _choose(self) -> Sandbox:
-        self._sandboxes = [box for box in self._sandboxes if not box.stopped]
+        self._sandboxes = [box for box in self._sandboxes if box.is_running()]
         resting = [box for box in self._sandboxes if not box.in_use]
         if free := [box for box in resting if box.is_free]:
             return free[0]

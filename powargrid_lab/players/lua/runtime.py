@@ -24,7 +24,7 @@ class Runtime:
         self, script: Script, params: Mapping[str, Value], state: State, player: int, seed: int, budget: Budget
     ) -> None:
         self._state, self._budget, self._logged = state, budget, 0
-        self._services = Services(script, state, player, seed)
+        self._services = Services(script, state.copy(), player, seed)
         self._lua = LuaRuntime(
             encoding=None,
             register_eval=False,
@@ -57,9 +57,10 @@ class Runtime:
 
     def turn(self, news: list[int]) -> tuple[Any, ...]:
         """Apply everyone's actions since the last request, then play a turn on a copy of the position."""
-        for code in news:
-            self._state.apply(code)
-        writer = self._services.writer = LogWriter(self._state.copy())
+        self._state.apply_all(news)
+        trial = self._services.writer.state
+        trial.become(self._state)
+        writer = self._services.writer = LogWriter(trial)
         fault, explanation, source, instructions, unrepeatable, decisions = self._turn()
         codes = writer.finish(text(fault), text(explanation), text(source))
         log = writer.pack(decisions)

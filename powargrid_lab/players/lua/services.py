@@ -101,4 +101,5 @@ def warm_up() -> None:
     services = Services(Script("", {}), state, 0, 0)
     services.act(b"build", 1, 0, b"line", None, None, None, None)
     services.price(10, 1)
+    state.apply_all([])
     services.search(b"", 0, None, bytes(8), b"", False, np.inf, 1, 0, 1, 1, 1, None)

@@ -4,7 +4,7 @@ import marshal
 from typing import IO, Any
 
 
-def send(pipe: IO[bytes], message: object) -> None:
+def send(pipe: IO[bytes], message: Any) -> None:
     data = marshal.dumps(message)
     pipe.write(len(data).to_bytes(4, "little") + data)
     pipe.flush()

@@ -112,16 +112,26 @@ local packed = setmetatable({}, { __index = function(known, tile)
   return bytes
 end })
 
+local parts = {}
+
 -- A list of tiles as one string of 64-bit numbers: lupa is slow to pass many arguments.
 function board.pack(list)
-  local parts = {}
-  for i = 1, #list do parts[i] = packed[list[i]] end
-  return concat(parts)
+  local count = #list
+  for i = 1, count do parts[i] = packed[list[i]] end
+  return concat(parts, "", 1, count)
+end
+
+local function needWhole(value, most)
+  if type(value) ~= "number" or value < 0 or value > most or value % 1 ~= 0 then
+    error("a price needs two whole numbers: a base cost and a distance", 0)
+  end
 end
 
 -- prices[base][distance], asked of the engine once each.
 board.prices = setmetatable({}, { __index = function(prices, base)
+  needWhole(base, 1e7)
   prices[base] = setmetatable({}, { __index = function(known, distance)
+    needWhole(distance, 1e5)
     known[distance] = python.price(base, distance)
     lock()
     return known[distance]

@@ -5,15 +5,17 @@
 
 local import = ...
 local board, guard, stack = import "board", import "guard", import "stack"
-local format, gsub, sub, byte, concat, sort = string.format, string.gsub, string.sub, string.byte, table.concat, table.sort
-local rawnext, type, error, setmetatable, metatableOf = next, type, error, setmetatable, debug.getmetatable
+local format, gsub, sub, byte = string.format, string.gsub, string.sub, string.byte
+local concat, sort = table.concat, table.sort
+local rawnext, type, error, setmetatable = next, type, error, setmetatable
 local records, recordOf = board.records, board.recordOf
 
 local LARGEST, LONGEST, REMEMBERED = 1e12, 200, 5000
 
 local decisions = {} -- .step counts actions; .current and .candidate say what an action now would be for
 local logs, first, last = {}, 1, 0 -- this turn's decisions by their numbers, which count through the match
-local numbers, texts, remembered = nil, nil, REMEMBERED
+local buffers = {} -- reused from turn to turn, since growing a table is dear
+local numbers, wholes, texts, remembered = nil, nil, nil, REMEMBERED -- values, as JSON
 
 local NUMBERS = { __index = function(known, value)
   if type(value) ~= "number" or not (value >= -LARGEST * 1000 and value <= LARGEST * 1000) then
@@ -21,7 +23,14 @@ local NUMBERS = { __index = function(known, value)
       or "a " .. type(value)), 0)
   end
   remembered = remembered + 1
-  known[value] = value % 1 == 0 and format("%.0f,", value + 0) or format("%.17g,", value)
+  known[value] = value % 1 == 0 and format("%.0f,", value) or format("%.17g,", value)
+  return known[value]
+end }
+
+-- The numbers whose sum is exact in any order; false for the others.
+local WHOLES = { __index = function(known, value)
+  local text = numbers[value]
+  known[value] = value % 1 == 0 and value <= LARGEST and value >= -LARGEST and text
   return known[value]
 end }
 
@@ -40,7 +49,8 @@ function decisions.reset()
   logs, first, decisions.step = {}, last + 1, 0
   decisions.current, decisions.candidate = nil, nil
   if remembered >= REMEMBERED then
-    numbers, texts, remembered = setmetatable({}, NUMBERS), setmetatable({}, TEXTS), 0
+    numbers, wholes, texts = setmetatable({}, NUMBERS), setmetatable({}, WHOLES), setmetatable({}, TEXTS)
+    remembered = 0
   end
 end
 
@@ -51,9 +61,10 @@ end
 -- Starts a decision, and returns its number.
 function decisions.open(kind)
   local source = stack.source(guard.thread, "@shared/scoring.lua")
+  buffers[last - first + 2] = buffers[last - first + 2] or {}
   logs[last + 1] = {
     head = "[" .. numbers[decisions.step] .. texts[kind] .. (source and texts[source] or "null,"),
-    rest = texts["never tried"], tried = {}, rows = {}, size = 0, count = 0,
+    rest = texts["never tried"], tried = {}, rows = buffers[last - first + 2], size = 0, count = 0,
   }
   last = last + 1
   return last
@@ -71,7 +82,7 @@ end
 -- Logs a candidate, and returns its score.
 function decisions.add(decision, tile, terms, label)
   local log = logs[decision] or stale()
-  if type(terms) ~= "table" or metatableOf(terms) then error("terms are a plain table, such as {safety = 10}", 0) end
+  if type(terms) ~= "table" then error("a candidate needs a table of terms, such as {safety = 10}", 0) end
   local rows, start = log.rows, log.size
   rows[start + 1] = "["
   rows[start + 2] = tile and numbers[(records[tile] or recordOf(tile)).number] or "null,"
@@ -80,9 +91,12 @@ function decisions.add(decision, tile, terms, label)
   local size, score, exact = start + 4, 0, true
   for name, value in rawnext, terms do
     if value then
-      rows[size + 1], rows[size + 2] = texts[name], numbers[value]
-      size, score = size + 2, score + value
-      if value % 1 ~= 0 or value > LARGEST or value < -LARGEST then exact = false end
+      local text = wholes[value]
+      if not text then text, exact = numbers[value], false end
+      size = size + 2
+      rows[size - 1] = texts[name]
+      rows[size] = text
+      score = score + value
     end
   end
   if not exact then score = orderedSum(terms) end

@@ -3,8 +3,10 @@
 local import, setup = ...
 local guard, stack, order = import "guard", import "stack", import "order"
 local type, gsub, sub, find, match = type, string.gsub, string.sub, string.find, string.match
+local getinfo = debug.getinfo
 
 local LONGEST = 2000
+local RUNAWAY_DEPTH = 10000 -- with this many calls open, it was recursion that ate the memory
 local faults = {}
 
 local EXPLANATIONS = {
@@ -24,6 +26,9 @@ end
 function faults.explain(ok, problem, thread)
   if ok then return nil end
   local fault = guard.fault or "script_error"
+  if fault == "memory" and getinfo(thread, RUNAWAY_DEPTH, "l") then
+    fault, problem = "script_error", "stack overflow"
+  end
   local traceback, source = stack.traceback(thread)
   local text = gsub(sub(EXPLANATIONS[fault] or describe(problem), 1, LONGEST), "^%[sandbox%]:%d+: ", "")
   if source and not find(text, "^[^\n]-%.lua:%d+:") then text = source .. ": " .. text end

@@ -4,7 +4,7 @@ local import, setup = ...
 local board, guard = import "board", import "guard"
 local columns, prices, owned, tiles = board.columns, board.prices, board.owned, board.tiles
 local rules, teams, me, PIECES = setup.rules, setup.teams, setup.me, setup.pieces
-local rawnext, type, error = next, type, error
+local rawnext, error = next, error
 
 local Game = {}
 local NOTHING = {}
@@ -110,10 +110,11 @@ for i = 1, #PIECES do baseCosts[PIECES[i]] = rules[PIECES[i] .. "_cost"] end
 
 --- What it would cost you to build there; nil unless it could be built now, power aside.
 ---@type fun(piece: string, x: integer, y: integer): integer?
-Game.GetBuildCost = either(function(piece, x, y)
+function Game.GetBuildCost(piece, x, y, fourth)
+  if piece == Game then piece, x, y = x, y, fourth end
   local record, base = (columns[x] or NOTHING)[y] or NOTHING, baseCosts[piece]
   return record.site and base and record.piece ~= piece and prices[base][record.site] or nil
-end)
+end
 
 --- What it would cost you to charge that weapon; nil unless it could be charged now, power aside.
 ---@type fun(x: integer, y: integer): integer?
@@ -123,16 +124,9 @@ Game.GetChargeCost = either(function(x, y)
   return base and r.distance and prices[base][r.distance] or nil
 end)
 
-local function isWhole(value, most)
-  return type(value) == "number" and value >= 0 and value <= most and value % 1 == 0
-end
-
 --- The price of something with a base cost, at a distance from the nearest plant.
 ---@type fun(base: integer, distance: integer): integer
-Game.GetPrice = either(function(base, distance)
-  if isWhole(base, 1e7) and isWhole(distance, 1e5) then return prices[base][distance] end
-  error("GetPrice needs two whole numbers: a base cost and a distance", 0)
-end)
+Game.GetPrice = either(function(base, distance) return prices[base][distance] end)
 
 --- The tile at a place; nil off the board. It is the same table each time, and always up to date.
 ---@type fun(x: integer, y: integer): Tile?

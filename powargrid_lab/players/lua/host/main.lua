@@ -17,6 +17,8 @@ local board, decisions, order = import "board", import "decisions", import "orde
 local parameters, loader, env = import "parameters", import "loader", import "environment"
 local loaded = false
 
+collectgarbage("setpause", 400) -- at the memory limit, Lua still collects before it gives up
+
 -- Lua searches the real globals, in no fixed order, for a function's name in an error message.
 local globals = _G
 for name in next, globals do globals[name] = nil end

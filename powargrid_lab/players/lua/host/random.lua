@@ -1,7 +1,7 @@
 -- math.random, fixed by the match's seed and the seat: L'Ecuyer's MRG32k3a, exact in doubles.
 
 local _, setup = ...
-local floor, error, tonumber, select = math.floor, error, tonumber, select
+local floor, error, tonumber = math.floor, error, tonumber
 
 local M1, M2 = 4294967087, 4294944443
 local a1, a2, a3, b1, b2, b3
@@ -22,15 +22,12 @@ function random.seed(own)
   for _ = 1, 8 do uniform() end
 end
 
-function random.random(...)
-  local count = select("#", ...)
-  if count == 0 then return uniform() end
-  local low, high = ...
-  if count == 1 then low, high = 1, low end
-  low, high = tonumber(low), tonumber(high)
-  if not (low and high) then error("bad argument to 'random' (number expected)", 2) end
-  if low <= high then return floor(uniform() * (high - low + 1)) + low end
-  error("bad argument to 'random' (interval is empty)", 2)
+function random.random(low, high)
+  if low == nil then return uniform() end
+  if high == nil then low, high = 1, low end
+  local drawn = uniform() * (high - low + 1)
+  if high - low < 0 then error("bad argument to 'random' (interval is empty)", 2) end
+  return drawn - drawn % 1 + low
 end
 
 random.seed(0)

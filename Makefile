@@ -1,0 +1,34 @@
+# PYTHON picks the interpreter for the virtual environment: make test PYTHON=python3.13
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab test lint bench
+
+lab: .venv/installed-lab
+	$(BIN)/jupyter lab --ServerApp.root_dir=. $(ARGS) notebooks/01_tour.ipynb
+
+test: .venv/installed-test
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	luacheck --quiet ai_scripts powargrid_lab
+
+bench: .venv/installed-bench
+	$(BIN)/pip install --quiet --no-deps kaggle-environments
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or newer is needed: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+
+.venv/installed-lab: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --editable .
+	touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@

@@ -1,0 +1,22 @@
+# From the top of a checkout: conda env create -f environment.yml && conda activate powargrid_lab
+name: powargrid_lab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - ipywidgets>=8
+  - jupyterlab>=4
+  - lazy-loader>=0.3
+  - matplotlib-base>=3.8
+  - numba>=0.60
+  - numpy>=1.26
+  - pandas>=2.2
+  - platformdirs>=3
+  - psutil>=5.9
+  - pytest>=8
+  - pip
+  - pip:
+      - lupa>=2.9
+      - --editable .

@@ -1,0 +1,7 @@
+"""`python -m powargrid_lab` is the `powargrid` command."""
+
+import sys
+
+from powargrid_lab.cli import main
+
+sys.exit(main())

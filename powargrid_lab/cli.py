@@ -1,0 +1,93 @@
+"""The `powargrid` command: a thin layer over the same calls that a notebook makes."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import powargrid_lab as pl
+
+if TYPE_CHECKING:
+    from powargrid_lab.players.ai import AI
+
+AI_HELP = "a bundled name, a .lua file or a folder, with any parameters after a colon: skirmish:enemy_cost=8,jitter=0"
+
+
+def lab(options: argparse.Namespace) -> int:
+    """Copy the notebooks and example AIs into a folder, and open it in JupyterLab."""
+    from powargrid_lab import workspace
+
+    copied = workspace.fill(options.folder)
+    print(f"Copied {len(copied)} new files into {options.folder}. Files that were there are as you left them.")
+    return 0 if options.no_open else workspace.open_in_jupyter(options.folder, options.jupyter_arguments)
+
+
+def play(options: argparse.Namespace) -> int:
+    """Play a match, and print its turns and its last position."""
+    from powargrid_lab.play.narration import narrate
+
+    ais = [_ai(text) for text in options.ais or ("skirmish", "daft_wullie")]
+    match = pl.Match(options.map, ais, options.seed, plants=options.plants, rules=_settings(options.rules)).play()
+    if options.save:
+        match.save(options.save)
+    print(*narrate(match._timeline), sep="\n")
+    return 0
+
+
+def _settings(text: str) -> dict[str, Any]:
+    """Read `name=value,name=value`. A value is JSON or else text, and may hold commas itself."""
+    settings = {}
+    for setting in re.split(r",\s*(?=[A-Za-z_]\w*=)", text) if text else ():
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise pl.ArgumentError(f"Expected name=value, not {setting!r}.")
+        settings[name.strip()] = value
+        with suppress(ValueError):
+            settings[name.strip()] = json.loads(value.lower())
+    return settings
+
+
+def _ai(text: str) -> "AI":
+    source, colon, settings = text.rpartition(":")
+    has_settings = colon and "=" in settings and not Path(text).exists()
+    return pl.AI(source, **_settings(settings)) if has_settings else pl.AI(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="powargrid", description=pl.__doc__)
+    parser.add_argument("--version", action="version", version=pl.__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Any) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        subparser.set_defaults(run=run)
+        return subparser
+
+    add = command(lab).add_argument
+    add("folder", nargs="?", type=Path, default=Path("powargrid"), help="default: %(default)s")
+    add("--no-open", action="store_true", help="only copy the files")
+    add("--jupyter", dest="jupyter_arguments", nargs=argparse.REMAINDER, default=[], help="pass the rest to JupyterLab")
+
+    add = command(play).add_argument
+    add("ais", nargs="*", metavar="AI", help=f"one for each seat: {AI_HELP}")
+    add("--map", default="isle", help="a bundled name or a file; default: %(default)s")
+    add("--seed", type=int, help="default: a new one")
+    add("--plants", type=int, nargs="+", metavar="N", help="starting plants for each seat")
+    add("--rules", default="", help="such as cannon_cost=60,round_limit=50")
+    add("--save", metavar="FILE", help="write the match for pl.load")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except pl.PowargridError as error:
+        print(f"powargrid: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,31 @@
+import powargrid_lab as pl
+from powargrid_lab.cli import main
+
+
+def test_play_prints_the_match_that_python_plays(capsys, tmp_path):
+    arguments = ["play", "skirmish:enemy_cost=8,forbidden=3,4", "random", "--seed", "2", "--rules", "line_hp=3"]
+    assert main([*arguments, "--map", "pit", "--plants", "3", "2", "--save", str(tmp_path / "g.pgr")]) == 0
+    ai = pl.AI("skirmish", enemy_cost=8, forbidden="3,4")
+    match = pl.Match("pit", [ai, "random"], 2, plants=(3, 2), rules={"line_hp": 3}).play()
+    assert pl.load(tmp_path / "g.pgr").actions.equals(match.actions)
+    assert capsys.readouterr().out.endswith(f"wins in round {match.result.rounds}\n")
+
+
+def test_a_mistake_is_one_line(capsys):
+    assert main(["play", "--map", "ilse"]) == 2
+    assert "Did you mean 'isle'?" in capsys.readouterr().err
+
+
+def test_a_script_cannot_steer_the_terminal(capsys, write):
+    main(["play", str(write("s.lua", r"error('\27[2J')")), "random"])
+    assert "s.lua:1: ?[2J" in capsys.readouterr().out
+
+
+def test_lab_never_copies_over_edits(tmp_path):
+    folder = tmp_path / "my lab"
+    assert main(["lab", str(folder), "--no-open"]) == 0
+    (folder / "ai_scripts/daft_wullie.lua").write_text("-- mine")
+    (folder / "notebooks/01_tour.ipynb").unlink()
+    main(["lab", str(folder), "--no-open"])
+    assert (folder / "ai_scripts/daft_wullie.lua").read_text() == "-- mine"
+    assert (folder / "notebooks/01_tour.ipynb").exists()
