@@ -7,10 +7,15 @@ from .errors import ArgumentError as ArgumentError
 from .errors import FileError as FileError
 from .errors import MapError as MapError
 from .errors import PowargridError as PowargridError
+from .loading import load as load
 from .match import Match as Match
-from .match import load as load
 from .players.ai import AI as AI
 from .players.ai import bundled_ais as bundled_ais
 from .players.budget import Budget as Budget
+from .runs import Runs as Runs
+from .studies import compare as compare
+from .studies import sweep as sweep
+from .studies import tournament as tournament
+from .studies import tune as tune
 
 __version__: str

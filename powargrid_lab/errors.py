@@ -24,6 +24,8 @@ class ArgumentError(PowargridError, ValueError):
 class FileError(PowargridError):
     """A saved match or a store cannot be read or written."""
 
+    runs: object = None  # if a run was under way, what it had finished
+
 
 def unknown(what: str, name: object, valid: Iterable[str]) -> str:
     """Say that a name is unknown, with the nearest valid one."""

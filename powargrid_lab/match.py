@@ -212,8 +212,3 @@ class Match:
         status = self._record.describe_result() if self.result else f"round {self.state.round}"
         caution = f"; unrepeatable, because {self.unrepeatable}" if self.unrepeatable else ""
         return f"<Match {players} on {self.map.name}, seed {self.seed}: {status}{caution}>"
-
-
-def load(path: str | PathLike[str]) -> Match:
-    """Open a saved match. Opening and viewing it runs none of its scripts."""
-    return Match._of(*saving.load(path))

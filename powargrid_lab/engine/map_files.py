@@ -12,6 +12,7 @@ from powargrid_lab.errors import MapError, PowargridError, unknown
 
 MapLike: TypeAlias = Map | str | PathLike[str]
 
+SKIRMISH_MAPS = ("isle", "pit", "marsh", "pass")
 MAX_FILE_BYTES = 1_000_000
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 from powargrid_lab.play.rows import Columns
 
@@ -28,3 +29,12 @@ def _column(kind: str | tuple[str, ...], values: Sequence[Any]) -> Any:
         missing = np.isnan(numbers)
         return pd.arrays.IntegerArray(np.where(missing, 0, numbers).astype(np.int64), missing)
     return pd.array(values, dtype=kind) if kind == "string" else np.array(values, kind)
+
+
+def joined(columns: Columns, frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Frames of the same columns, one below another. Plain `concat` would turn unequal categories into text."""
+    open_ended = [name for name, kind in columns.items() if kind == "category"]
+    table = pd.concat([part.drop(columns=open_ended) for part in frames], ignore_index=True)
+    for name in open_ended:
+        table[name] = union_categoricals([part[name] for part in frames], sort_categories=True)
+    return table[list(columns)]

@@ -44,17 +44,21 @@ class Setup:
             raise ArgumentError(f'The players must be a list, such as ["skirmish", "daft_wullie"], not {ais!r}.')
         if len(ais) != len(board.seats):
             raise ArgumentError(f"The map {board.name} is for {len(board.seats)} players, but {len(ais)} were given.")
-        if not isinstance(budget, Budget | None):
-            raise ArgumentError(f"budget must be a Budget, such as Budget(instructions=10**8), not {budget!r}.")
         seed = secrets.randbelow(10**6) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
         players: list[AI] = []
         for seat, ai in enumerate(ais):
             players.append(players[ais.index(ai)] if ai in ais[:seat] else as_ai(ai))
         counts = board.plant_counts(plants)
-        return cls(board, tuple(players), seed, counts, Rules().changed_by(rules), budget or Budget())
+        return cls(board, tuple(players), seed, counts, Rules().changed_by(rules), checked_budget(budget))
 
     def start(self) -> State:
         return self.map.start(self.plants, self.rules)
+
+
+def checked_budget(budget: Budget | None) -> Budget:
+    if not isinstance(budget, Budget | None):
+        raise ArgumentError(f"budget must be a Budget, such as Budget(instructions=10**8), not {budget!r}.")
+    return budget or Budget()
 
 
 def derive_seed(*parts: object) -> int:

@@ -55,6 +55,11 @@ class AI:
         """What the script declares: each parameter's default, range and description."""
         return dict(declared_parameters(self.script) or {})
 
+    @property
+    def identity(self) -> str:
+        """Two AIs with one identity play the same games."""
+        return f"{self.script.digest} {sorted(self.params.items())}"
+
     def checked(self, params: dict[str, Any]) -> dict[str, Value]:
         """`params` as plain values, if the script accepts them."""
         values = {name: plain(name, value) for name, value in params.items()}

@@ -2,15 +2,11 @@
 
 import gc
 import os
-import signal
 import sys
-import threading
-import time
 from typing import IO
 
-import psutil
-
 from powargrid_lab.engine.state import State
+from powargrid_lab.lifeline import serve_only
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.lua import wire
 from powargrid_lab.players.lua.runtime import Runtime
@@ -36,19 +32,8 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         wire.send(replies, getattr(runtime, method)(*arguments))
 
 
-def exit_with(parent: int) -> None:
-    """End this process when the caller has ended, even in the middle of a script that never returns."""
-    try:
-        caller = psutil.Process(parent)
-        while caller.is_running() and caller.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.5)
-    finally:
-        os._exit(0)
-
-
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with, args=(int(sys.argv[1]),), daemon=True).start()
+    serve_only(int(sys.argv[1]))
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not reach the pipe
     warm_up()

@@ -45,6 +45,7 @@ class Sandbox:
         self.scripts: set[str] = set()
         self.holder: weakref.ref[object] | None = None
         self.in_use = False
+        self.thread = 0
         self.last_used = time.monotonic()
         self.timed_out = False
         self._allowance: list[float] | None = None
@@ -128,7 +129,7 @@ class Pool:
             box = usual if usual and kept else self._choose()
             if not kept:
                 box.holder = weakref.ref(holder)
-            box.in_use, box.last_used = True, time.monotonic()
+            box.in_use, box.last_used, box.thread = True, time.monotonic(), threading.get_ident()
             return box, kept
 
     def release(self, holder: object, box: Sandbox) -> None:
@@ -146,8 +147,9 @@ class Pool:
         resting = [box for box in self._sandboxes if not box.in_use]
         if free := [box for box in resting if box.is_free]:
             return free[0]
-        if resting and len(self._sandboxes) >= MAX_PROCESSES:
-            return min(resting, key=lambda box: box.last_used)
+        ours = [box for box in resting if box.thread == threading.get_ident()]  # another's is in mid-match
+        if len(ours) >= MAX_PROCESSES:
+            return min(ours, key=lambda box: box.last_used)
         return self._start()
 
     def _start(self) -> Sandbox:

@@ -1,0 +1,1 @@
+"""Many matches: schedules, workers, the store, and statistics."""

@@ -1,0 +1,98 @@
+"""What is kept of a match in a big run, and how the whole match is had again from that.
+
+Workers run this, so it imports no pandas or pyarrow.
+"""
+
+import json
+import zlib
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from powargrid_lab.errors import FileError
+from powargrid_lab.play import rows, saving
+from powargrid_lab.play.record import Record
+from powargrid_lab.play.setup import Setup
+from powargrid_lab.play.timeline import Timeline
+from powargrid_lab.players import log
+from powargrid_lab.players.protocol import Turn
+
+TABLES_WITHOUT_LOG = ("events", "turns", "pieces")
+_NO_LOG = log.pack(log.TurnLog([], [], [], []))
+
+
+class Summary(NamedTuple):
+    """`winner` and the faults go by side. `game` is the same for matches with the same moves."""
+
+    winner: int | None
+    reason: str
+    rounds: int
+    game: str
+    fault_0: str | None
+    fault_1: str | None
+    error: str | None
+
+
+class Moves(NamedTuple):
+    """Each turn's accepted actions, instructions and fault. `log` is kept only if it cannot be rebuilt."""
+
+    codes: list[list[int]]
+    instructions: list[int]
+    faults: list[str | None]
+    log: bytes | None
+
+
+def play(setups: Sequence[Setup]) -> list[tuple[Summary, Moves]]:
+    return [condense(Record(setup).play()) for setup in setups]
+
+
+def condense(record: Record) -> tuple[Summary, Moves]:
+    assert record.result
+    turns, teams = record.turns, [seat.team for seat in record.setup.map.seats]
+    codes = [turn.codes for turn in turns]
+    faulted = [turn for turn in turns if turn.fault]
+    faults = {teams[turn.player] != teams[0]: turn.fault for turn in faulted}
+    summary = Summary(
+        None if record.result.winner is None else int(record.result.winner != teams[0]),
+        record.result.reason,
+        record.result.rounds,
+        blake2b(repr(codes).encode(), digest_size=8).hexdigest(),
+        faults.get(False),
+        faults.get(True),
+        faulted[0].log().console[-1].text if faulted else None,
+    )
+    whole = None
+    if record.unrepeatable:
+        whole = zlib.compress(json.dumps([saving.turn_to_json(turn) for turn in turns]).encode())
+    return summary, Moves(codes, [turn.instructions for turn in turns], [turn.fault for turn in turns], whole)
+
+
+def rebuild(setup: Setup, moves: Moves, with_log: bool = True) -> Record:
+    """The whole match. Its log comes from running its scripts again, checked against the stored moves."""
+    record = Record(setup)
+    if moves.log:
+        for turn in json.loads(zlib.decompress(moves.log)):
+            record.append(saving.turn_from_json(turn))
+        return record
+    for codes, instructions, fault in zip(moves.codes, moves.instructions, moves.faults, strict=True):
+        if not with_log:
+            record.append(Turn(record.state.mover, codes, _NO_LOG, instructions, fault))
+            continue
+        record.play_turn()
+        if record.turns[-1].codes != codes:
+            raise FileError(
+                f"The match with seed {setup.seed} on {setup.map.name} went differently in turn "
+                f"{len(record.turns) - 1} when it was played again, so its log cannot be rebuilt. "
+                "Its turns and events are still there."
+            )
+    return record
+
+
+def tabulate(table: str, columns: Sequence[str], matches: Sequence[tuple[int, Setup, Moves]]) -> list[tuple[Any, ...]]:
+    """Some columns of a table of some matches, each row headed by its match's id."""
+    places = [list(rows.COLUMNS[table]).index(column) for column in columns]
+    found = []
+    for match_id, setup, moves in matches:
+        timeline = Timeline(rebuild(setup, moves, with_log=table not in TABLES_WITHOUT_LOG))
+        found += [(match_id, *map(row.__getitem__, places)) for row in rows.ROWS[table](timeline, timeline.end)]
+    return found

@@ -1,0 +1,124 @@
+"""A plan: which matches an experiment consists of. Each is fixed by its number alone."""
+
+from dataclasses import asdict, dataclass, field
+from functools import cache, cached_property
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from powargrid_lab.bundled import PACKAGE
+from powargrid_lab.engine.maps import Map
+from powargrid_lab.engine.rules import Rules
+from powargrid_lab.play.saving import ai_from_json, ai_to_json
+from powargrid_lab.play.setup import Setup, derive_seed
+from powargrid_lab.players.ai import AI
+from powargrid_lab.players.budget import Budget
+
+Handicap = tuple[int, int] | None  # starting plants for the first and the second AI of a pairing
+
+
+@cache
+def engine_version() -> str:
+    """Changes whenever the code that plays a match does."""
+    patterns = ("engine/*.py", "search/*.py", "players/**/*.py", "players/**/*.lua", "play/record.py", "play/setup.py")
+    paths = sorted((path for pattern in patterns for path in PACKAGE.glob(pattern)), key=lambda path: path.as_posix())
+    return _digest([path.read_text(encoding="utf-8") for path in paths])
+
+
+class Fixture(NamedTuple):
+    """One match of a plan. `ais` and `plants` go by side: the team of the first seat, then the other."""
+
+    match_id: int
+    ais: tuple[str, str]
+    map: str
+    seed: int
+    plants: Handicap
+    variant: int  # which of the plan's rules
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Matches 2k and 2k + 1 are a pair: one seed, played from both sides."""
+
+    entrants: dict[str, AI]
+    settings: dict[str, dict[str, Any]]  # for each entrant, its values of the parameters that any entrant sets
+    pairings: list[tuple[str, str]]
+    maps: dict[str, Map]
+    handicaps: list[Handicap]
+    variants: list[Rules]
+    games: int
+    seed: int
+    budget: Budget
+    engine: str = field(default_factory=engine_version)
+
+    def __len__(self) -> int:
+        return self.games * len(self.pairings) * len(self.maps) * len(self.handicaps) * len(self.variants)
+
+    def fixture(self, match_id: int) -> Fixture:
+        """Seeds vary slowest, so a run that is cut short has played everything about equally."""
+        rest, swapped = divmod(match_id, 2)
+        rest, variant = divmod(rest, len(self.variants))
+        rest, handicap = divmod(rest, len(self.handicaps))
+        rest, board = divmod(rest, len(self.maps))
+        repeat, pairing = divmod(rest, len(self.pairings))
+        name, ais, plants = self._map_names[board], self.pairings[pairing], self.handicaps[handicap]
+        if swapped:
+            ais, plants = (ais[1], ais[0]), plants and (plants[1], plants[0])
+        # A seed depends on no entrant, so all meet the same seeds, and adding one changes nothing.
+        return Fixture(match_id, ais, name, derive_seed(self.seed, name, repeat) % 2**48, plants, variant)
+
+    def setup(self, fixture: Fixture) -> Setup:
+        board = self.maps[fixture.map]
+        sides = sides_of(board)
+        plants = board.plant_counts(fixture.plants and [fixture.plants[side] for side in sides])
+        ais = tuple(self.entrants[fixture.ais[side]] for side in sides)
+        return Setup(board, ais, fixture.seed, plants, self.variants[fixture.variant], self.budget)
+
+    def key(self, fixture: Fixture) -> str:
+        """Stands for all that can change a match's course, and for nothing else."""
+        ais, boards = self._digests
+        board = boards[fixture.map, fixture.variant]
+        return _digest([[ais[ai] for ai in fixture.ais], board, fixture.seed, fixture.plants])
+
+    @cached_property
+    def _map_names(self) -> list[str]:
+        return list(self.maps)
+
+    @cached_property
+    def _digests(self) -> tuple[dict[str, str], dict[tuple[str, int], str]]:
+        boards = {
+            (name, variant): _digest([self.engine, board.grid, board.seats, in_force.to_dict(), asdict(self.budget)])
+            for name, board in self.maps.items()
+            for variant, in_force in enumerate(map(board.rules.changed_by, self.variants))
+        }
+        return {label: _digest(ai.identity) for label, ai in self.entrants.items()}, boards
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {
+            "entrants": {label: ai_to_json(ai) for label, ai in self.entrants.items()},
+            "maps": {name: board.to_dict() for name, board in self.maps.items()},
+            "variants": [rules.named() for rules in self.variants],
+            "budget": asdict(self.budget),
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Plan":
+        return cls(
+            **data
+            | {
+                "entrants": {label: ai_from_json(ai) for label, ai in data["entrants"].items()},
+                "pairings": [tuple(pairing) for pairing in data["pairings"]],
+                "maps": {name: Map.from_dict(board) for name, board in data["maps"].items()},
+                "handicaps": [handicap and tuple(handicap) for handicap in data["handicaps"]],
+                "variants": [Rules(**rules) for rules in data["variants"]],
+                "budget": Budget(**data["budget"]),
+            }
+        )
+
+
+def sides_of(board: Map) -> list[int]:
+    """For each seat, 0 if it is in the first seat's team and 1 if not."""
+    return [int(seat.team != board.seats[0].team) for seat in board.seats]
+
+
+def _digest(value: object) -> str:
+    return blake2b(repr(value).encode(), digest_size=12).hexdigest()

@@ -1,0 +1,98 @@
+"""A test that may be looked at after every pair of games, and stopped whenever it knows.
+
+It is a confidence sequence by betting (Waudby-Smith and Ramdas, "Estimating means of bounded random
+variables by betting"). For each possible true score, a gambler bets on every pair against that
+value. If the value is right the bets are fair, so by Ville's inequality the chance that the
+gambler's stake ever multiplies by 1 / alpha is at most alpha. The interval is the values not yet
+ruled out that way.
+"""
+
+from collections.abc import Hashable
+from math import log, log10
+
+import numpy as np
+
+ALPHA = 0.05
+STEP = 0.001
+_GRID = np.arange(1, round(1 / STEP)) * STEP
+_BOLDEST = 0.75  # the most of its stake that a gambler may risk on one pair
+NO_DIFFERENCE = 0.01  # once the interval is this close to ½ on both sides, there is nothing left to find
+MAX_REPEATS = 50  # after this many pairs in a row that were all played before, there is nothing new to see
+
+
+class ConfidenceSequence:
+    """An interval for the mean of values from 0 to 1, valid at all times at once."""
+
+    def __init__(self) -> None:
+        self.count, self.total, self._squares = 0, 0.0, 0.25
+        self._log_wealth = np.zeros(len(_GRID))
+
+    def add(self, value: float) -> None:
+        guess = (0.5 + self.total) / (self.count + 1)
+        edge = guess - _GRID
+        bet = edge / (self._squares / (self.count + 1) + edge**2)
+        bet = np.minimum(np.maximum(bet, -_BOLDEST / (1 - _GRID)), _BOLDEST / _GRID)
+        self._log_wealth += np.log1p(bet * (value - _GRID))
+        self.count, self.total, self._squares = self.count + 1, self.total + value, self._squares + (value - guess) ** 2
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        mean = self.total / self.count if self.count else 0.5
+        alive = _GRID[self._log_wealth < log(1 / ALPHA)]
+        low, high = (alive[0] - STEP, alive[-1] + STEP) if len(alive) else (mean, mean)
+        return round(float(min(low, mean)), 6), round(float(max(high, mean)), 6)
+
+
+class SequentialTest:
+    """Is the first AI's score above or below ½? Give it each pair's score until `done`."""
+
+    def __init__(self, margin: float | None = None) -> None:
+        self.margin = margin
+        self._all, self._distinct = ConfidenceSequence(), ConfidenceSequence()
+        self._seen: set[Hashable] = set()
+        self._repeats = 0
+        self.interval = (0.0, 1.0)
+
+    def add(self, score: float, games: Hashable) -> None:
+        """`games` identifies the pair's moves. A repeat counts towards the score, but is no new evidence."""
+        self._all.add(score)
+        self._repeats = self._repeats + 1 if games in self._seen else 0
+        if games not in self._seen:
+            self._seen.add(games)
+            self._distinct.add(score)
+        lows, highs = zip(self._all.interval, self._distinct.interval, strict=True)
+        self.interval = min(lows), max(highs)
+
+    @property
+    def pairs(self) -> int:
+        return self._all.count
+
+    @property
+    def score(self) -> float:
+        return self._all.total / self.pairs if self.pairs else 0.5
+
+    @property
+    def verdict(self) -> str:
+        low, high = self.interval
+        if self.margin is not None and self._within(self.margin):
+            return "equivalent"
+        return "better" if low > 0.5 else "worse" if high < 0.5 else "undecided"
+
+    @property
+    def only_repeats(self) -> bool:
+        return self._repeats >= MAX_REPEATS
+
+    @property
+    def done(self) -> bool:
+        alike = self.margin is None and self._within(NO_DIFFERENCE)
+        return self.verdict != "undecided" or self.only_repeats or alike
+
+    def _within(self, margin: float) -> bool:
+        return 0.5 - margin <= self.interval[0] and self.interval[1] <= 0.5 + margin
+
+
+def elo(score: float, games: int = 499) -> float:
+    """The rating difference that a score stands for. A clean sweep counts as half a game short of one."""
+    least = 0.5 / (games + 1)
+    score = min(max(score, least), 1 - least)
+    return 400 * log10(score / (1 - score))

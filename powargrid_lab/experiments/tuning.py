@@ -1,0 +1,119 @@
+"""Searching an AI's declared parameters with Optuna."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from typing import Any
+
+import pandas as pd
+
+from powargrid_lab.errors import ArgumentError, PowargridError, unknown
+from powargrid_lab.experiments import statistics
+from powargrid_lab.experiments.arena import Arena
+from powargrid_lab.experiments.plan import Plan
+from powargrid_lab.experiments.planning import listed
+from powargrid_lab.players.ai import AI
+from powargrid_lab.players.parameters import Parameter
+
+LOG_SPAN = 20  # a range with its top this many times its bottom is searched on a log scale
+
+
+class Search:
+    """A study, and the AIs that it has tried by their labels."""
+
+    def __init__(self, base: AI, parameters: Sequence[str] | Mapping[str, Sequence[Any]] | None, seed: int) -> None:
+        try:
+            import optuna
+        except ImportError:
+            raise PowargridError("Tuning needs Optuna: pip install optuna") from None
+        self._base, self._space = base, _space(base, parameters)
+        verbosity = optuna.logging.get_verbosity()
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        self.study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed % 2**32))
+        optuna.logging.set_verbosity(verbosity)
+        self.tried: dict[str, AI] = {}
+        self._values: list[dict[str, Any]] = []
+        self._scores: list[float] = []
+
+    def try_next(self, score_of: Callable[[AI], float]) -> None:
+        declared = self._base.parameters
+        if self.tried:
+            trial = self.study.ask(self._space)
+            values = {name: _rounded(value, declared[name]) for name, value in trial.params.items()}
+        else:  # the AI as it is, which may lie outside the ranges
+            trial, values = None, {name: self._base.params.get(name, declared[name].default) for name in self._space}
+        candidate = AI(self._base, **values)
+        result = score_of(candidate)
+        if trial:
+            self.study.tell(trial, result)
+        self.tried[f"trial {len(self.tried)}"] = candidate
+        self._values.append(values)
+        self._scores.append(result)
+
+    def winner(self) -> tuple[str, dict[str, Any]]:
+        if not self.tried:
+            return "trial 0", {}
+        best = self._scores.index(max(self._scores))
+        return f"trial {best}", self._values[best]
+
+    def table(self, results: pd.DataFrame) -> pd.DataFrame:
+        trials = pd.DataFrame(self._values, list(self.tried), list(self._space))
+        table = trials.join(
+            statistics.standings(results)[["score", "low", "high", "games", "faults"]], lsuffix="_param"
+        )
+        return table.reset_index(drop=True).reset_index(names="trial")
+
+
+def score(arena: Arena, plan: Plan, advance: Callable[[], None]) -> float:
+    """The score of the first AI of each pairing, over a whole plan."""
+    total = 0.0
+    with closing(arena.play(plan, range(len(plan)))) as played:
+        for match_id, summary in played:
+            total += 0.5 if summary.winner is None else summary.winner == match_id % 2
+            advance()
+    return total / len(plan)
+
+
+def _space(ai: AI, parameters: Sequence[str] | Mapping[str, Sequence[Any]] | None) -> dict[str, Any]:
+    declared = ai.parameters
+    if parameters is None:
+        parameters = [name for name, parameter in declared.items() if _choices(parameter) or _range(parameter)]
+    space = {}
+    for name in listed(parameters):
+        if name not in declared:
+            raise ArgumentError(unknown(f"parameter of {ai.name}:", name, declared))
+        given = listed(parameters[name]) if isinstance(parameters, Mapping) else []
+        space[name] = _distribution(declared[name], [ai.checked({name: value})[name] for value in given])
+    if not space:
+        raise ArgumentError(f"{ai.name} has no parameters to tune. Each needs a min and a max, or choices.")
+    return space
+
+
+def _distribution(parameter: Parameter, given: list[Any]) -> Any:
+    from optuna import distributions
+
+    if _choices(parameter) or (given and isinstance(parameter.default, str)):
+        return distributions.CategoricalDistribution(given or _choices(parameter))
+    if len(span := given or _range(parameter)) != 2 or span[0] > span[1]:
+        raise ArgumentError(f"To be tuned, {parameter.name} needs a range, such as {{{parameter.name!r}: (1, 10)}}.")
+    low, high = span
+    if parameter.whole:
+        return distributions.IntDistribution(int(low), int(high))
+    if not given and low == 0 and 0 < float(parameter.default) < high / 5:
+        low = float(parameter.default) / LOG_SPAN
+    return distributions.FloatDistribution(low, high, log=0 < low * LOG_SPAN <= high)
+
+
+def _choices(parameter: Parameter) -> list[Any]:
+    return [False, True] if isinstance(parameter.default, bool) else list(parameter.choices)
+
+
+def _range(parameter: Parameter) -> list[Any]:
+    return [] if parameter.min is None or parameter.max is None else [parameter.min, parameter.max]
+
+
+def _rounded(value: Any, parameter: Parameter) -> Any:
+    """Three figures are enough, and keep labels readable."""
+    if not isinstance(value, float) or parameter.choices:
+        return value
+    short = float(f"{value:.3g}")
+    return min(max(short, short if parameter.min is None else parameter.min), parameter.max or short)

@@ -1,0 +1,97 @@
+"""What `compare`, `sweep` and `tune` found."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from powargrid_lab.experiments.sequential import SequentialTest, elo
+from powargrid_lab.players.ai import AI
+from powargrid_lab.runs import Runs
+
+
+class Comparison:
+    """The first AI's `score` (a draw is ½), its 95% `interval`, `elo`, `games`, and the `verdict`.
+
+    The verdict is `better`, `worse`, `undecided` or, given a margin, `equivalent`. `runs` has the matches.
+    """
+
+    def __init__(self, test: SequentialTest, runs: Runs) -> None:
+        self.score, self.interval, self.verdict, self.games = test.score, test.interval, test.verdict, 2 * test.pairs
+        self.elo, self.elo_interval = elo(self.score, self.games), (elo(self.interval[0]), elo(self.interval[1]))
+        self.distinct_games = len(runs._matches[["map", "game"]].drop_duplicates())
+        self.runs, self._test = runs, test
+
+    def __repr__(self) -> str:
+        first, second = self.runs._plan.pairings[0]
+        claim = {
+            "better": f"{first} is better than {second}",
+            "worse": f"{first} is worse than {second}",
+            "equivalent": f"{first} is equivalent to {second}, to within {100 * (self._test.margin or 0):g} points",
+            "undecided": f"Undecided whether {first} is better than {second}",
+        }[self.verdict]
+        lines = [f"{claim}: it {_scored(self.score, *self.interval, self.games)}, or {self.elo:+.0f} Elo."]
+        if self.games and (self.runs._matches.groupby("pair").game.nunique() == 1).all():
+            lines.append("The two made the same moves in every game.")
+        if self.distinct_games < self.games / 2:
+            lines.append(f"Only {self.distinct_games:,} of the games differ. Add jitter or maps for more evidence.")
+        faults = self.runs._results.dropna(subset="fault").ai.value_counts()
+        lines += [f"{ai} faulted in {count:,} games; see .runs.matches.error." for ai, count in faults.items() if count]
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True, repr=False)
+class Confirmation:
+    """A winner's score on seeds that played no part in choosing it."""
+
+    score: float
+    interval: tuple[float, float]
+    games: int
+    runs: Runs
+
+    def __repr__(self) -> str:
+        return f"On fresh seeds it {_scored(self.score, *self.interval, self.games)}."
+
+
+@dataclass(frozen=True, repr=False)
+class _Search:
+    table: pd.DataFrame
+    best: dict[str, Any]
+    ai: AI
+    confirmation: Confirmation | None
+    runs: Runs
+
+    def _summary(self, shown: pd.DataFrame) -> str:
+        best = ", ".join(f"{name}={value}" for name, value in self.best.items()) or "the AI as it was"
+        confirmed = self.confirmation or "It was interrupted, so this is not confirmed."
+        return f"{shown.to_string(float_format='{:.3f}'.format, index=False)}\nBest: {best}. {confirmed}"
+
+
+@dataclass(frozen=True, repr=False)
+class Sweep(_Search):
+    """`table` has the score at each value, and `by_map` the same for each map.
+
+    `best` holds the winning values, `ai` plays with them, and `confirmation` is its score on fresh seeds.
+    """
+
+    by_map: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return self._summary(self.table)
+
+
+@dataclass(frozen=True, repr=False)
+class Tuning(_Search):
+    """`table` has the score of each trial, and `study` is Optuna's.
+
+    `best` holds the winning values, `ai` plays with them, and `confirmation` is its score on fresh seeds.
+    """
+
+    study: Any
+
+    def __repr__(self) -> str:
+        return self._summary(self.table.nlargest(5, "score"))
+
+
+def _scored(score: float, low: float, high: float, games: int) -> str:
+    return f"scored {score:.1%} (95% interval {low:.1%} to {high:.1%}) over {games:,} games"
