@@ -1,5 +1,6 @@
 from .engine.map_files import bundled_maps as bundled_maps
 from .engine.map_files import load_map as load_map
+from .engine.map_generator import generate_map as generate_map
 from .engine.maps import Map as Map
 from .engine.rules import Rules as Rules
 from .errors import AIError as AIError

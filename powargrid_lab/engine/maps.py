@@ -1,13 +1,16 @@
 """Maps: the ground, the seats, and where their plants start."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from typing import Any
 
 from powargrid_lab.engine.names import MAX_PLAYERS, MAX_SIDE, TERRAIN_SYMBOLS, Tile
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Piece, State
 from powargrid_lab.errors import ArgumentError, MapError, unknown, whole_number
+from powargrid_lab.files import replacing
 
 DEFAULT_PLANTS = 2
 
@@ -42,6 +45,18 @@ class Map:
         players = [{"plants": [list(site) for site in seat.plants], "team": seat.team} for seat in self.seats]
         return {"name": self.name, "grid": "\n".join(self.grid), "players": players, "rules": self.rules.named()}
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the map as a TOML file, for `load_map` to read and for you to edit."""
+        if not isinstance(path, str | PathLike):
+            raise ArgumentError(f'path must name a file, such as "pond.toml", not {path!r}.')
+        lines = [f"name = {_toml(self.name)}", 'grid = """', *self.grid, '"""']
+        for seat in self.seats:
+            lines += ["", "[[players]]", f"plants = {_toml(seat.plants)}", f"team = {seat.team}"]
+        if rules := self.rules.named():
+            lines += ["", "[rules]", *(f"{name} = {_toml(value)}" for name, value in rules.items())]
+        with replacing(path) as file:
+            file.write("\n".join([*lines, ""]).encode(errors="replace"))
+
     def plant_counts(self, plants: int | Sequence[int] | None) -> tuple[int, ...]:
         """How many plants each seat starts with, when a match asks for `plants`."""
         if plants is None:
@@ -64,6 +79,11 @@ class Map:
             for x, y in self.seats[player].plants[:count]
         ]
         return State.new(self.grid, [seat.team for seat in self.seats], pieces, self.rules.changed_by(rules))
+
+
+def _toml(value: object) -> str:
+    """TOML spells text, whole numbers and lists as JSON does, but for one more control character."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _only_keys(table: dict[str, Any], valid: Sequence[str], what: str) -> None:
