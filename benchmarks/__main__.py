@@ -7,7 +7,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-NAMES = ("selfplay",)
+NAMES = ("selfplay", "tournament", "calibration")
 
 
 def main() -> None:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from powargrid_lab.players.ai import AI
 
 AI_HELP = "a bundled name, a .lua file or a folder, with any parameters after a colon: skirmish:enemy_cost=8,jitter=0"
+RULES_HELP = "such as cannon_cost=60,round_limit=50"
+INTERRUPTED = 130
 
 
 def lab(options: argparse.Namespace) -> int:
@@ -36,6 +38,25 @@ def play(options: argparse.Namespace) -> int:
         match.save(options.save)
     print(*narrate(match._timeline), sep="\n")
     return 0
+
+
+def tournament(options: argparse.Namespace) -> int:
+    """Play a round robin, and print the standings and ratings."""
+    against = options.against and [_ai(text) for text in options.against]
+    runs = pl.tournament([_ai(text) for text in options.ais], against=against, **_experiment(options))
+    print(runs, runs.ratings()[["elo", "low", "high"]].to_string(float_format="{:.0f}".format), sep="\n\n")
+    return 0 if runs.complete else INTERRUPTED
+
+
+def compare(options: argparse.Namespace) -> int:
+    """Play until it is known whether the first AI is better than the second."""
+    print(pl.compare(_ai(options.ai), _ai(options.opponent), margin=options.margin, **_experiment(options)))
+    return 0
+
+
+def _experiment(options: argparse.Namespace) -> dict[str, Any]:
+    given = {name: getattr(options, name) for name in ("maps", "games", "seed", "plants", "store", "workers")}
+    return {name: value for name, value in given.items() if value is not None} | {"rules": _settings(options.rules)}
 
 
 def _settings(text: str) -> dict[str, Any]:
@@ -77,8 +98,25 @@ def _parser() -> argparse.ArgumentParser:
     add("--map", default="isle", help="a bundled name or a file; default: %(default)s")
     add("--seed", type=int, help="default: a new one")
     add("--plants", type=int, nargs="+", metavar="N", help="starting plants for each seat")
-    add("--rules", default="", help="such as cannon_cost=60,round_limit=50")
+    add("--rules", default="", help=RULES_HELP)
     add("--save", metavar="FILE", help="write the match for pl.load")
+
+    for run in (tournament, compare):
+        add = command(run).add_argument
+        if run is tournament:
+            add("ais", nargs="+", metavar="AI", help=AI_HELP)
+            add("--against", nargs="+", metavar="AI", help="play each AI against this field, not against each other")
+        else:
+            add("ai", help=AI_HELP)
+            add("opponent")
+            add("--margin", type=float, help="such as 0.05: call them equivalent if within that of an even score")
+        add("--maps", nargs="+", metavar="MAP", help="default: the four skirmish maps")
+        add("--games", type=int, help="matches for each pair on each map; for compare, the most")
+        add("--seed", type=int)
+        add("--plants", type=int, nargs=2, metavar="N", help="starting plants for the first AI and the second")
+        add("--rules", default="", help=RULES_HELP)
+        add("--store", metavar="FOLDER", help="keep the results there, and resume from it")
+        add("--workers", type=int, help="default: every core")
     return parser
 
 
@@ -90,4 +128,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"powargrid: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED

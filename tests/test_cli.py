@@ -29,3 +29,11 @@ def test_lab_never_copies_over_edits(tmp_path):
     main(["lab", str(folder), "--no-open"])
     assert (folder / "ai_scripts/daft_wullie.lua").read_text() == "-- mine"
     assert (folder / "notebooks/01_tour.ipynb").exists()
+
+
+def test_tournament_and_compare_print_what_python_finds(capsys, tmp_path):
+    options = ["--maps", "isle", "--workers", "1", "--seed", "3"]
+    assert main(["tournament", "daft_wullie", "random", "--games", "4", "--store", str(tmp_path), *options]) == 0
+    assert capsys.readouterr().out.startswith(repr(pl.load(tmp_path)))
+    assert main(["compare", "daft_wullie", "random", *options]) == 0
+    assert capsys.readouterr().out.strip() == repr(pl.compare("daft_wullie", "random", "isle", seed=3, workers=1))

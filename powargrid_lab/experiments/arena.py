@@ -46,10 +46,11 @@ class Arena:
                 told += 1
                 yield ids[told - 1], summary
 
-        tasks = (tuple(zip(*batch, strict=True)) for batch in _batches(missing(), self._batch_size(len(ids))))
+        batches = map(dict, _batches(missing(), self._batch_size(len(ids))))
+        tasks = ((list(batch), list(batch.values())) for batch in batches)
         try:
             yield from ready()
-            with closing(self.workers.map(outcomes.play, tasks)) as finished:  # type: ignore[arg-type]
+            with closing(self.workers.map(outcomes.play, tasks)) as finished:
                 for keys, played in finished:
                     for key, (summary, moves) in zip(keys, played, strict=True):
                         store.add(key, summary, moves)

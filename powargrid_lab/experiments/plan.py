@@ -102,17 +102,15 @@ class Plan:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Plan":
-        return cls(
-            **data
-            | {
-                "entrants": {label: ai_from_json(ai) for label, ai in data["entrants"].items()},
-                "pairings": [tuple(pairing) for pairing in data["pairings"]],
-                "maps": {name: Map.from_dict(board) for name, board in data["maps"].items()},
-                "handicaps": [handicap and tuple(handicap) for handicap in data["handicaps"]],
-                "variants": [Rules(**rules) for rules in data["variants"]],
-                "budget": Budget(**data["budget"]),
-            }
-        )
+        parts: dict[str, Any] = {
+            "entrants": {label: ai_from_json(ai) for label, ai in data["entrants"].items()},
+            "pairings": [tuple(pairing) for pairing in data["pairings"]],
+            "maps": {name: Map.from_dict(board) for name, board in data["maps"].items()},
+            "handicaps": [handicap and tuple(handicap) for handicap in data["handicaps"]],
+            "variants": [Rules(**rules) for rules in data["variants"]],
+            "budget": Budget(**data["budget"]),
+        }
+        return cls(**data | parts)
 
 
 def sides_of(board: Map) -> list[int]:

@@ -122,4 +122,5 @@ def _handicaps(plants: Handicaps) -> list[Handicap]:
 
 def _variants(rules: Variants) -> list[Rules]:
     several = isinstance(rules, Sequence) and not isinstance(rules, str) and len(rules) > 0
-    return [Rules().changed_by(variant) for variant in (listed(rules) if several else [rules])]
+    given: list[Any] = listed(rules) if several else [rules]
+    return [Rules().changed_by(variant) for variant in given]

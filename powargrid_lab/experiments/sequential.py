@@ -8,6 +8,7 @@ ruled out that way.
 """
 
 from collections.abc import Hashable
+from copy import deepcopy
 from math import log, log10
 
 import numpy as np
@@ -48,19 +49,20 @@ class SequentialTest:
 
     def __init__(self, margin: float | None = None) -> None:
         self.margin = margin
-        self._all, self._distinct = ConfidenceSequence(), ConfidenceSequence()
+        self._all = self._distinct = ConfidenceSequence()  # one and the same, until a pair is repeated
         self._seen: set[Hashable] = set()
         self._repeats = 0
         self.interval = (0.0, 1.0)
 
     def add(self, score: float, games: Hashable) -> None:
         """`games` identifies the pair's moves. A repeat counts towards the score, but is no new evidence."""
-        self._all.add(score)
         self._repeats = self._repeats + 1 if games in self._seen else 0
-        if games not in self._seen:
-            self._seen.add(games)
-            self._distinct.add(score)
-        lows, highs = zip(self._all.interval, self._distinct.interval, strict=True)
+        self._seen.add(games)
+        if self._repeats and self._distinct is self._all:
+            self._distinct = deepcopy(self._all)
+        for sequence in {self._all} if self._repeats else {self._all, self._distinct}:
+            sequence.add(score)
+        lows, highs = zip(*(sequence.interval for sequence in {self._all, self._distinct}), strict=True)
         self.interval = min(lows), max(highs)
 
     @property

@@ -57,9 +57,8 @@ class Search:
 
     def table(self, results: pd.DataFrame) -> pd.DataFrame:
         trials = pd.DataFrame(self._values, list(self.tried), list(self._space))
-        table = trials.join(
-            statistics.standings(results)[["score", "low", "high", "games", "faults"]], lsuffix="_param"
-        )
+        scores = statistics.standings(results)[["score", "low", "high", "games", "faults"]]
+        table = trials.rename(columns={name: f"param_{name}" for name in ("trial", *scores)}).join(scores)
         return table.reset_index(drop=True).reset_index(names="trial")
 
 

@@ -1,0 +1,73 @@
+"""The statistics, on simulated games whose truth is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.calibration import WORLDS, measure
+from powargrid_lab.experiments import statistics
+from powargrid_lab.experiments.sequential import SequentialTest, elo
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_the_sequential_test_keeps_its_error_rates(world):
+    right, covered, _ = measure(world, trials=100)
+    assert right >= (0.95 if world.startswith("equal") else 0.9)
+    assert covered >= 0.93
+
+
+@pytest.mark.parametrize(
+    ("score", "margin", "verdict", "most_pairs"),
+    [(1, None, "better", 10), (0, None, "worse", 10), (0.5, None, "undecided", 300), (0.5, 0.05, "equivalent", 80)],
+)
+def test_one_sided_records_stop_with_finite_answers(score, margin, verdict, most_pairs):
+    test = SequentialTest(margin)
+    while not test.done and test.pairs < 1000:
+        test.add(score, test.pairs)
+    assert (test.verdict, test.score) == (verdict, score)
+    assert test.pairs <= most_pairs
+    assert test.interval[0] <= score <= test.interval[1]
+    assert np.isfinite(elo(test.score, 2 * test.pairs))
+
+
+def test_one_game_repeated_is_no_evidence():
+    test = SequentialTest()
+    while not test.done:
+        test.add(1, "the same moves")
+    assert (test.verdict, test.score, test.only_repeats) == ("undecided", 1, True)
+    assert test.interval[0] < 0.1
+
+
+def simulated_results(elos, pairs, rng, distinct=True):
+    rows = []
+    for a, b in ((a, b) for a in elos for b in elos if a < b):
+        for won in rng.random(2 * pairs) < 1 / (1 + 10 ** ((elos[b] - elos[a]) / 400)):
+            game = len(rows) // 2
+            both = (game // 2, "m", str(game if distinct else game % 2), None)
+            rows += [(a, b, float(won), *both), (b, a, 1.0 - won, *both)]
+    return pd.DataFrame(rows, columns=["ai", "opponent", "score", "pair", "map", "game", "fault"])
+
+
+def test_ratings_and_scores_cover_the_truth():
+    rng, elos, rated, scored = np.random.default_rng(0), {"a": 100, "b": 0, "c": -100}, [], []
+    for _ in range(25):
+        results = simulated_results(elos, 40, rng)
+        rated += [row.low <= elos[row.Index] <= row.high for row in statistics.ratings(results).itertuples()]
+        row = statistics.scores(results, ["ai", "opponent"]).loc["a", "b"]
+        scored.append(row.low <= 1 / (1 + 10**-0.25) <= row.high)
+    assert 0.92 <= np.mean(rated) < 1
+    assert np.mean(scored) >= 0.9
+
+
+def test_ratings_are_finite_for_the_unbeaten_and_do_not_depend_on_order():
+    results = simulated_results({"a": 9000, "b": 50, "c": 0}, 30, np.random.default_rng(1))
+    ratings = statistics.ratings(results)
+    assert np.isfinite(ratings[["elo", "low", "high"]]).all(axis=None)
+    assert ratings.low["a"] > ratings.high["b"]
+    pd.testing.assert_frame_equal(statistics.ratings(results.sample(frac=1, random_state=0)), ratings)
+
+
+def test_repeated_games_do_not_narrow_an_interval():
+    row = statistics.standings(simulated_results({"a": 9000, "b": 0}, 500, np.random.default_rng(0), False)).loc["a"]
+    assert (row.score, row.games, row.distinct) == (1, 1000, 2)
+    assert row.low < 0.5
