@@ -1,13 +1,18 @@
 """What `compare`, `sweep` and `tune` found."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.experiments.sequential import SequentialTest, elo
 from powargrid_lab.players.ai import AI
 from powargrid_lab.runs import Runs
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 class Comparison:
@@ -61,6 +66,10 @@ class _Search:
     confirmation: Confirmation | None
     runs: Runs
 
+    @property
+    def _fresh(self) -> tuple[float, float, float] | None:
+        return (self.confirmation.score, *self.confirmation.interval) if self.confirmation else None
+
     def _summary(self, shown: pd.DataFrame) -> str:
         best = ", ".join(f"{name}={value}" for name, value in self.best.items()) or "the AI as it was"
         confirmed = self.confirmation or "It was interrupted, so this is not confirmed."
@@ -76,6 +85,28 @@ class Sweep(_Search):
 
     by_map: pd.DataFrame
 
+    def plot(self, ax: "Axes | None" = None, *, measure: str = "score", map: str | None = None) -> "Figure":
+        """For one setting, a curve for each map with 95% bands. For two, a surface.
+
+        `measure` may also be `rounds`, `draws` or `first_seat`, which say more about a rule than the
+        score does. `map` keeps only that map.
+        """
+        from powargrid_lab.views import search_plots
+
+        if measure not in list(search_plots.MEASURES):
+            raise ArgumentError(unknown("measure", measure, search_plots.MEASURES))
+        names, table, by_map = list(self.best), self.table, self.by_map
+        title = f"{self.ai.name} by {' and '.join(names)}"
+        if map is not None:
+            if map not in list(self.runs._plan.maps):
+                raise ArgumentError(unknown("map", map, self.runs._plan.maps))
+            table = by_map = by_map[by_map["map"] == map]
+            title += f", on {map}"
+        fresh = self._fresh if measure == "score" and map is None else None
+        if len(names) == 1:
+            return search_plots.curves(table, by_map, names[0], measure, fresh, title, ax)
+        return search_plots.surface(table, names, measure, fresh, title, ax)
+
     def __repr__(self) -> str:
         return self._summary(self.table)
 
@@ -88,6 +119,15 @@ class Tuning(_Search):
     """
 
     study: Any
+
+    def plot(self, ax: "Axes | None" = None, *, parameter: str | None = None) -> "Figure":
+        """Each trial's score with its 95% interval, in order or by one `parameter`, and the best on fresh seeds."""
+        from powargrid_lab.views import search_plots
+
+        if parameter is not None and self.best and parameter not in list(self.best):
+            raise ArgumentError(unknown("tuned parameter", parameter, self.best))
+        column = f"{parameter}_param" if f"{parameter}_param" in self.table else parameter
+        return search_plots.trials(self.table, column, self._fresh, f"Tuning {self.ai.name}", ax)
 
     def __repr__(self) -> str:
         return self._summary(self.table.nlargest(5, "score"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from os import PathLike
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
@@ -16,6 +16,9 @@ from powargrid_lab.experiments.store import Store
 from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.match import Match
 from powargrid_lab.play.saving import reading
+
+if TYPE_CHECKING:
+    from powargrid_lab.plotting import Plots
 
 
 def _table(name: str) -> Any:
@@ -77,6 +80,17 @@ class Runs:
     def ratings(self) -> pd.DataFrame:
         """Elo ratings with 95% intervals, from one fit over all the results. The middle of the field is 0."""
         return statistics.ratings(self._results)
+
+    @property
+    def plot(self) -> "Plots":
+        """Figures, such as `runs.plot.ratings()`. Each takes `ax`.
+
+        `win_matrix`, `ratings`, `seat_bias`, `map_bias`, `lengths`, `economy`, `territory`, `built`,
+        `destroyed` and `terms`.
+        """
+        from powargrid_lab.plotting import Plots
+
+        return Plots(self._plan, self._results, self.table)
 
     actions, events, decisions, terms = _table("actions"), _table("events"), _table("decisions"), _table("terms")
     searches, turns, pieces, console = _table("searches"), _table("turns"), _table("pieces"), _table("console")
