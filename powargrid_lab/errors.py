@@ -17,6 +17,10 @@ class AIError(PowargridError):
     """An AI cannot be found, or has no such parameter."""
 
 
+class ScriptError(PowargridError):
+    """A script failed outside a match: on reloading, in the lab, or under the debugger."""
+
+
 class ArgumentError(PowargridError, ValueError):
     """An argument has a value that makes no sense."""
 

@@ -8,11 +8,12 @@ from weakref import WeakSet
 
 from powargrid_lab.engine.map_files import MapLike
 from powargrid_lab.engine.maps import Map
+from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Result, State
-from powargrid_lab.errors import ArgumentError
+from powargrid_lab.errors import ArgumentError, whole_number
 from powargrid_lab.files import replacing
-from powargrid_lab.play import rows, saving
+from powargrid_lab.play import forking, rows, saving
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.play.timeline import Moment, Timeline
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from powargrid_lab.play.why_not import WhyNot
     from powargrid_lab.views.controller import Controller
 
 # JupyterLab hands a widget's messages to another thread, so a click can arrive while a cell is playing.
@@ -125,7 +127,9 @@ class Match:
 
     @property
     def ais(self) -> tuple[AI, ...]:
-        return self._record.setup.ais
+        """Who sits in each seat now."""
+        setup = self._record.setup
+        return tuple(setup.ai_at(seat, *self._moment) for seat in range(len(setup.ais)))
 
     @property
     def seed(self) -> int:
@@ -149,6 +153,92 @@ class Match:
     turns = _table("turns", "Every finished turn.")
     pieces = _table("pieces", "The pieces in the current position.")
     console = _table("console", "Every message from a script, tracebacks included.")
+    drawings = _table("drawings", "Every tile of the marks, paths and grids that scripts drew.")
+
+    def fork(
+        self,
+        at: int | tuple[int, int] | None = None,
+        *,
+        move: Move | tuple[Any, ...] | str | None = None,
+        decision: int | None = None,
+        candidate: int | None = None,
+        params: Mapping[str, Any] | None = None,
+        ai: "AILike | None" = None,
+        player: int | None = None,
+        seed: int | None = None,
+    ) -> "Match":
+        """A new match that is the same up to a moment, and stands there ready to play on.
+
+        `at` is a row of `actions`, to branch just before it, or a controller's `moment`; by default
+        it is now. Then: `move=Move("build", 3, 4, "tower")` is made instead; or `decision=12,
+        candidate=3` is tried first, which sets the moment too. `params` or another `ai` take over for
+        `player`, by default the mover. `seed` gives everyone new random numbers.
+        """
+        timeline, setup, changes = self._timeline, self._record.setup, []
+        if decision is not None or candidate is not None:
+            if at is not None or move is not None or decision is None or candidate is None:
+                raise ArgumentError("decision= and candidate= go together, and without at= or move=.")
+            played, place, _ = forking.find_decision(timeline, self._moment, decision)
+            changes.append(forking.force(played, place, candidate))
+            at = changes[0][:2]
+        moment = forking.moment_of(timeline, self._moment, at)
+        state = timeline.position(moment)
+        if state.result and any(change is not None for change in (move, params, ai, seed)):
+            raise ArgumentError("The game is over by then. Say where to branch: fork(at=a row of match.actions).")
+        # Changes wait until a forced decision has been scored, or its candidates might be others.
+        later = Moment(moment.turn, moment.step + 1) if changes else moment
+        if params is not None or ai is not None:
+            seat = state.mover if player is None else whole_number("player", player, 0, len(setup.ais) - 1)
+            changes.append(forking.change_ai(setup, later, seat, ai, params))
+        changes += [] if seed is None else forking.reseed(setup, later, seed)
+        changes += [] if move is None else [forking.make_move(timeline, moment, move)]
+        branch = forking.branch(self._record, moment, changes)
+        if moment.step:
+            branch.play_turn()
+        return Match._of(branch, moment)
+
+    def why_not(self, decision: int, where: int | tuple[int, int]) -> "WhyNot":
+        """Why a decision passed over a tile `(x, y)`, or a candidate's number: its terms beside the chosen one's."""
+        from powargrid_lab.play.why_not import why_not
+
+        _, _, made = forking.find_decision(self._timeline, self._moment, decision)
+        return why_not(made, self._record.start.width, where)
+
+    def reload(self, player: int | None = None, ai: "AILike | None" = None) -> Self:
+        """Read a player's script again, by default everyone's that has changed, or put another `ai` in its seat.
+
+        It plays from the next turn, with fresh globals. If it does not load, this raises a ScriptError
+        and the old version plays on.
+        """
+        with _STEPPING:
+            if self.result:
+                raise ArgumentError("The game is over. After a fault, retry() reloads and plays that turn again.")
+            self._reload(self._moment.turn + (self._moment.step > 0), player, ai)
+        return self._announce()
+
+    def retry(self, ai: "AILike | None" = None) -> Self:
+        """Go back to the latest fault, reload that player's script, and play the turn again."""
+        with _STEPPING:
+            faults = [number for number, turn in enumerate(self._record.turns[: self._moment.turn]) if turn.fault]
+            if not faults:
+                raise ArgumentError("No script has faulted. To change one in mid-game, use reload().")
+            self._reload(faults[-1], self._record.turns[faults[-1]].player, ai)
+        return self.step_turn()
+
+    def _reload(self, turn: int, player: int | None, ai: "AILike | None") -> None:
+        record, setup = self._record, self._record.setup
+        if player is None and ai is not None:
+            raise ArgumentError("Say whose seat it is to take: reload(player, ai).")
+        if player is None:
+            sitting = enumerate(setup.ai_at(seat, turn) for seat in range(len(setup.ais)))
+            seats = [seat for seat, old in sitting if old.reread and old.reread().digest != old.script.digest]
+        else:
+            seats = [whole_number("player", player, 0, len(setup.ais) - 1)]
+        if changes := [forking.reloaded(record, turn, seat, ai) for seat in seats]:
+            record.close()
+            self._record = forking.branch(record, Moment(turn), changes)
+            self._timeline.follow(self._record)
+            self._moment = min(self._moment, Moment(turn))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the match, with its scripts and its whole log, for `load` to read."""

@@ -19,6 +19,7 @@ from powargrid_lab.findings import Comparison, Confirmation, Sweep, Tuning
 from powargrid_lab.play.setup import derive_seed
 from powargrid_lab.players.ai import AI, AILike, as_ai
 from powargrid_lab.players.budget import Budget
+from powargrid_lab.progress import bar
 from powargrid_lab.runs import Runs
 
 StorePath = str | PathLike[str] | None
@@ -87,7 +88,7 @@ def compare(
     with _arena(store, workers, executor, progress) as arena:
         arena.publish(plan, finished=False)
         pairs = comparing.play_until_done(arena, plan, test)
-        with arena.bar(None, "compare") as advance, suppress(KeyboardInterrupt), closing(pairs):
+        with bar(None, "compare", progress) as advance, suppress(KeyboardInterrupt), closing(pairs):
             for ids in pairs:
                 used += ids
                 advance(2, "score {:.0%} to {:.0%}".format(*test.interval))
@@ -158,12 +159,12 @@ def tune(
     field = [first.entrants[opponent] for _, opponent in first.pairings]
 
     def plan_for(ais: Mapping[str, AI]) -> Plan:
-        return make_plan(ais, field, first.maps, games, seed, plants, rules, budget)
+        return replace(make_plan(ais, field, first.maps, games, seed, plants, rules, budget), nonce=first.nonce)
 
     with _arena(store, workers, executor, progress) as arena:
-        with arena.bar(trials * len(first), "tune") as advance, suppress(KeyboardInterrupt):
+        with bar(trials * len(first), "tune", progress) as advance, suppress(KeyboardInterrupt):
             for _ in range(trials):
-                search.try_next(lambda candidate: tuning.score(arena, plan_for({"trial": candidate}), advance))
+                search.try_next(lambda label, candidate: tuning.score(arena, plan_for({label: candidate}), advance))
         plan = plan_for(search.tried or {"trial 0": base})
         arena.publish(plan)
         runs = Runs(plan, arena)
@@ -186,7 +187,7 @@ def _run(arena: Arena, plan: Plan, title: str, publish: bool = True) -> Runs:
         if publish:
             arena.publish(plan, finished=False)
         played = arena.play(plan, range(len(plan)))
-        with arena.bar(len(plan), title) as advance, suppress(KeyboardInterrupt), closing(played):
+        with bar(len(plan), title, arena.progress) as advance, suppress(KeyboardInterrupt), closing(played):
             for _ in played:
                 advance()
         if publish:

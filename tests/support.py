@@ -12,7 +12,7 @@ from powargrid_lab.engine import diagrams, moves
 from powargrid_lab.engine.names import REFUSALS
 from powargrid_lab.players.lua.seat import LuaSeat
 
-TABLES = ("actions", "events", "decisions", "terms", "searches", "turns", "pieces", "console")
+TABLES = ("actions", "events", "decisions", "terms", "searches", "turns", "pieces", "console", "drawings")
 MAPS = ("isle", "pit", "marsh", "pass")
 
 
@@ -37,7 +37,7 @@ def assert_board(state, diagram):
 def think(ai, state, seed=0):
     """One turn of an AI in a position: its log, and the position just before the turn ends."""
     ai = pl.AI(ai)
-    seat = LuaSeat(ai.script, ai.params, state, state.mover, seed, pl.Budget())
+    seat = LuaSeat(ai, state, state.mover, seed, pl.Budget())
     turn = seat.turn([], state)
     seat.close()
     assert turn.fault is None, turn.log().console

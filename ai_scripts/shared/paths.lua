@@ -8,7 +8,9 @@
 --            By default own and empty tiles cost 1. math.huge or nil blocks a tile.
 --   avoid    tiles that are never entered, as water, rock and allies' pieces never are
 --   jitter   up to this much is added to each tile's cost: the same all match, and set by the seed
---   weight   multiplies the heuristic: 0 is Dijkstra, 1 is A*, and more is faster but not always best
+--   weight   multiplies the heuristic: 0 is Dijkstra, 1 is A*, more is faster but not always best,
+--            and math.huge is greedy
+--   heuristic  function(tile, goals). By default: the Manhattan distance times the cheapest cost
 --   limit    the highest cost of interest
 --   purpose  a name for the search in `match.searches`
 

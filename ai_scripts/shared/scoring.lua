@@ -20,7 +20,8 @@ Decision.__index = Decision
 ---@param kind string
 ---@return Decision
 function scoring.decision(kind)
-  return setmetatable({ id = open(kind), count = 0, tiles = {}, options = {}, scores = {} }, Decision)
+  local id, forced = open(kind)
+  return setmetatable({ id = id, forced = forced, count = 0, tiles = {}, options = {}, scores = {} }, Decision)
 end
 
 --- Lists a candidate. Its score is the sum of its named `terms`; a term that is false is left out.
@@ -58,24 +59,24 @@ local function accept()
   return true
 end
 
+local function attempt(self, number, act)
+  return try(self.id, number, act or accept, self.tiles[number], self.options[number], self.scores[number])
+end
+
 local function workDown(self, act, minimum, wanted)
   local scores, taken, last, order = self.scores, 0, nil, nil
+  -- A what-if can put one candidate first, whatever its score.
+  if scores[self.forced] and attempt(self, self.forced, act) then taken, last = 1, self.forced end
   for rank = 1, #scores do
+    if taken == wanted then break end
     -- Most decisions end with their best candidate, so the others are sorted only when needed.
     order = rank > 1 and (order or ranking(scores))
     local number = order and order[rank] or best(scores)
-    if minimum and scores[number] < minimum then
-      close(self.id, "below the minimum score")
-      break
-    end
-    if try(self.id, number, act or accept, self.tiles[number], self.options[number], scores[number]) then
-      taken, last = taken + 1, number
-      if taken == wanted then
-        close(self.id, "a better one was chosen")
-        break
-      end
-    end
+    if minimum and scores[number] < minimum then break end
+    if number ~= self.forced and attempt(self, number, act) then taken, last = taken + 1, number end
   end
+  local instead = last == self.forced and "a what-if chose another" or "a better one was chosen"
+  close(self.id, taken == wanted and instead or "below the minimum score")
   return taken, last
 end
 

@@ -1,22 +1,23 @@
 """Playing the matches of a plan that a store does not hold yet."""
 
-import sys
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
 import pandas as pd
-from tqdm import tqdm
 
 from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.experiments import outcomes, tables
-from powargrid_lab.experiments.outcomes import Summary
+from powargrid_lab.experiments.outcomes import Moves, Summary
 from powargrid_lab.experiments.plan import Plan
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.play import frames, rows
+from powargrid_lab.play.setup import Setup
+from powargrid_lab.progress import bar
 
 T = TypeVar("T")
 
@@ -77,35 +78,25 @@ class Arena:
                 raise ArgumentError(unknown(f"column of {name}:", column, known))
         schema = {"match_id": "int64"} | {column: known[column] for column in wanted}
 
-        fixtures: dict[str, list[Any]] = {}
-        for fixture in map(plan.fixture, ids):
-            fixtures.setdefault(plan.key(fixture), []).append(fixture)
-        stored = (
-            (f.match_id, plan.setup(f), moves) for key, moves in self.store.moves(fixtures) for f in fixtures[key]
-        )
         needs_lua = name not in outcomes.TABLES_WITHOUT_LOG
         workers = self.workers.local() if len(ids) > (20 if needs_lua else 500) else Workers(1)
-        tasks = ((len(batch), batch) for batch in _batches(stored, 2 * BATCH if needs_lua else 10 * BATCH))
+        tasks = (
+            (len(batch), batch) for batch in _batches(self.stored(plan, ids), 2 * BATCH if needs_lua else 10 * BATCH)
+        )
         pieces = [frames.frame(schema, [])]
-        with self.bar(len(ids), f"rebuilding {name}", delay=1) as advance:
+        with bar(len(ids), f"rebuilding {name}", self.progress, delay=1) as advance:
             for count, found in workers.map(partial(outcomes.tabulate, name, wanted), tasks):
                 pieces.append(frames.frame(schema, found))
                 advance(count)
         return frames.joined(schema, pieces).sort_values("match_id", kind="stable", ignore_index=True)
 
-    @contextmanager
-    def bar(self, total: int | None, title: str, delay: float = 0) -> Iterator[Callable[..., None]]:
-        """A progress bar, as text so that it survives in a saved notebook."""
-        file = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-        options: dict[str, Any] = {"unit": " matches", "mininterval": 0.3, "delay": delay, "file": file}
-        with tqdm(total=total, desc=title, disable=not self.progress, **options) as bar:
-
-            def advance(count: int = 1, note: str = "") -> None:
-                if note:
-                    bar.set_postfix_str(note, refresh=False)
-                bar.update(count)
-
-            yield advance
+    def stored(self, plan: Plan, ids: Iterable[int]) -> Iterator[tuple[int, Setup, Moves]]:
+        """The set-ups and moves of some matches, in no set order."""
+        fixtures = defaultdict(list)
+        for fixture in map(plan.fixture, ids):
+            fixtures[plan.key(fixture)].append(fixture)
+        for key, moves in self.store.moves(fixtures):
+            yield from ((fixture.match_id, plan.setup(fixture), moves) for fixture in fixtures[key])
 
     def _batch_size(self, matches: int) -> int:
         """Whole pairs, and small enough to keep every worker busy."""

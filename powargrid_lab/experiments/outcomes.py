@@ -15,10 +15,11 @@ from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.play.timeline import Timeline
 from powargrid_lab.players import log
+from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.players.protocol import Turn
 
 TABLES_WITHOUT_LOG = ("events", "turns", "pieces")
-_NO_LOG = log.pack(log.TurnLog([], [], [], []))
+_NO_LOG = log.pack(log.TurnLog([], [], [], [], []))
 
 
 class Summary(NamedTuple):
@@ -46,6 +47,23 @@ def play(setups: Sequence[Setup]) -> list[tuple[Summary, Moves]]:
     return [condense(Record(setup).play()) for setup in setups]
 
 
+def play_out(task: tuple[Setup, list[Turn], list[list[Intervention]]]) -> list[tuple[int | None, str]]:
+    """Finish a match from some turns, once with each list of further interventions. Gives the winners and games."""
+    setup, turns, futures = task
+    start, found = Record(setup), []
+    for turn in turns:
+        start.append(turn)
+    for changes in futures:
+        record = start.branch(len(turns), [*setup.interventions, *changes]).play()
+        assert record.result
+        found.append((record.result.winner, _fingerprint(record)))
+    return found
+
+
+def _fingerprint(record: Record) -> str:
+    return blake2b(repr([turn.codes for turn in record.turns]).encode(), digest_size=8).hexdigest()
+
+
 def condense(record: Record) -> tuple[Summary, Moves]:
     assert record.result
     turns, teams = record.turns, [seat.team for seat in record.setup.map.seats]
@@ -56,7 +74,7 @@ def condense(record: Record) -> tuple[Summary, Moves]:
         None if record.result.winner is None else int(record.result.winner != teams[0]),
         record.result.reason,
         record.result.rounds,
-        blake2b(repr(codes).encode(), digest_size=8).hexdigest(),
+        _fingerprint(record),
         faults.get(False),
         faults.get(True),
         faulted[0].log().console[-1].text if faulted else None,

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property
 from hashlib import blake2b
+from secrets import token_hex
 from typing import Any, NamedTuple
 
 from powargrid_lab.bundled import PACKAGE
@@ -49,6 +50,7 @@ class Plan:
     seed: int
     budget: Budget
     engine: str = field(default_factory=engine_version)
+    nonce: str = field(default_factory=token_hex)  # stands in for Python code with no version, so it is never reused
 
     def __len__(self) -> int:
         return self.games * len(self.pairings) * len(self.maps) * len(self.handicaps) * len(self.variants)
@@ -90,7 +92,7 @@ class Plan:
             for name, board in self.maps.items()
             for variant, in_force in enumerate(map(board.rules.changed_by, self.variants))
         }
-        return {label: _digest(ai.identity) for label, ai in self.entrants.items()}, boards
+        return {label: _digest(ai.identity or [self.nonce, label]) for label, ai in self.entrants.items()}, boards
 
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__} | {

@@ -34,18 +34,18 @@ class Search:
         self._values: list[dict[str, Any]] = []
         self._scores: list[float] = []
 
-    def try_next(self, score_of: Callable[[AI], float]) -> None:
+    def try_next(self, score_of: Callable[[str, AI], float]) -> None:
         declared = self._base.parameters
         if self.tried:
             trial = self.study.ask(self._space)
             values = {name: _rounded(value, declared[name]) for name, value in trial.params.items()}
         else:  # the AI as it is, which may lie outside the ranges
             trial, values = None, {name: self._base.params.get(name, declared[name].default) for name in self._space}
-        candidate = AI(self._base, **values)
-        result = score_of(candidate)
+        label, candidate = f"trial {len(self.tried)}", AI(self._base, **values)
+        result = score_of(label, candidate)
         if trial:
             self.study.tell(trial, result)
-        self.tried[f"trial {len(self.tried)}"] = candidate
+        self.tried[label] = candidate
         self._values.append(values)
         self._scores.append(result)
 

@@ -1,6 +1,7 @@
 """The rows of a match's tables, as plain tuples in the order of `COLUMNS`."""
 
 from collections.abc import Callable, Iterator
+from itertools import zip_longest
 from typing import Any, TypeAlias
 
 from powargrid_lab.engine import names as n
@@ -35,6 +36,7 @@ COLUMNS: dict[str, Columns] = {
     "pieces": {"x": "int64", "y": "int64", "player": "int64", "piece": n.PIECES, "hp": "int64", "charges": "int64"}
     | {"direction": n.DIRECTIONS, "overcharged": "bool", "distance": "Int64"},
     "console": _WHEN | {"level": ("info", "warning", "error"), "text": "string", "source": "category"},
+    "drawings": _WHEN | {"kind": ("mark", "path", "grid"), "name": "category"} | _WHERE | {"value": "float64"},
 }
 
 
@@ -56,9 +58,10 @@ def events(timeline: Timeline, until: Moment) -> Rows:
 
 
 def decisions(timeline: Timeline, until: Moment) -> Rows:
-    width, ais = timeline.record.start.width, timeline.record.setup.ais
+    width, setup = timeline.record.start.width, timeline.record.setup
     for number, played, decision in timeline.decisions(until):
-        head = (played.number, played.round, played.player, ais[played.player].label, number, decision.kind)
+        ai = setup.ai_at(played.player, played.number, decision.step)
+        head = (played.number, played.round, played.player, ai.label, number, decision.kind)
         ranks = {candidate: rank for rank, candidate in enumerate(decision.ranking(), start=1)}
         for candidate, (tile, label, score, _, chosen, reason) in enumerate(decision.candidates):
             y, x = (None, None) if tile is None else divmod(tile, width)
@@ -104,6 +107,14 @@ def console(timeline: Timeline, until: Moment) -> Rows:
                 yield played.number, played.round, played.player, *message
 
 
+def drawings(timeline: Timeline, until: Moment) -> Rows:
+    width = timeline.record.start.width
+    for played, steps in timeline.until(until):
+        for step, kind, name, tiles, values in played.log.drawings:
+            for tile, value in zip_longest(tiles if step < steps else (), values if step < steps else ()):
+                yield played.number, played.round, played.player, kind, name, tile % width, tile // width, value
+
+
 ROWS: dict[str, Callable[[Timeline, Moment], Rows]] = {
-    table.__name__: table for table in (actions, events, decisions, terms, searches, turns, pieces, console)
+    table.__name__: table for table in (actions, events, decisions, terms, searches, turns, pieces, console, drawings)
 }

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,9 @@ from powargrid_lab.play.setup import Setup
 from powargrid_lab.play.timeline import Moment
 from powargrid_lab.players import log
 from powargrid_lab.players.ai import AI
+from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.players.protocol import Turn
 from powargrid_lab.players.scripts import Script
 
@@ -87,12 +89,21 @@ def setup_to_json(setup: Setup) -> dict[str, Any]:
         "plants": setup.plants,
         "rules": setup.rules.named(),
         "budget": asdict(setup.budget),
+        "interventions": [
+            change._replace(value=ai_to_json(change.value)) if isinstance(change.value, AI) else change
+            for change in setup.interventions
+        ],
     }
 
 
 def setup_from_json(data: dict[str, Any]) -> Setup:
     board, ais = Map.from_dict(data["map"]), [ai_from_json(ai) for ai in data["ais"]]
-    return Setup.checked(board, ais, data["seed"], data["plants"], data["rules"], Budget(**data["budget"]))
+    setup = Setup.checked(board, ais, data["seed"], data["plants"], data["rules"], Budget(**data["budget"]))
+    changes = [
+        Intervention(turn, step, player, kind, ai_from_json(value) if kind in ("params", "script") else value)
+        for turn, step, player, kind, value in data["interventions"]
+    ]
+    return replace(setup, interventions=tuple(changes))
 
 
 def script_to_json(script: Script) -> dict[str, Any]:
@@ -105,11 +116,13 @@ def script_from_json(data: dict[str, Any]) -> Script:
 
 
 def ai_to_json(ai: AI) -> dict[str, Any]:
-    return {"name": ai.name, "label": ai.label, "params": ai.params, "script": script_to_json(ai.script)}
+    described = {"name": ai.name, "label": ai.label, "params": ai.params, "script": script_to_json(ai.script)}
+    return described | {"python": list(ai.python), "version": ai.version}
 
 
 def ai_from_json(data: dict[str, Any]) -> AI:
-    return AI.from_script(data["name"], script_from_json(data["script"]), data["params"], data["label"])
+    brain = Brain(script_from_json(data["script"]), data["params"], dict.fromkeys(data["python"]), data["version"])
+    return AI.of(brain, data["name"], data["label"])
 
 
 def turn_to_json(turn: Turn) -> dict[str, Any]:

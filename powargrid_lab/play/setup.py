@@ -13,6 +13,7 @@ from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError, whole_number
 from powargrid_lab.players.ai import AI, AILike, as_ai
 from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.interventions import Intervention
 
 MAX_SEED = 2**63 - 1
 
@@ -27,6 +28,7 @@ class Setup:
     plants: tuple[int, ...]
     rules: Rules
     budget: Budget
+    interventions: tuple[Intervention, ...] = ()  # in the order in which they happen
 
     @classmethod
     def checked(
@@ -50,6 +52,23 @@ class Setup:
             players.append(players[ais.index(ai)] if ai in ais[:seat] else as_ai(ai))
         counts = board.plant_counts(plants)
         return cls(board, tuple(players), seed, counts, Rules().changed_by(rules), checked_budget(budget))
+
+    def ai_at(self, player: int, turn: int, step: int = 0) -> AI:
+        """Who sits in a seat at a moment, after any change of script or parameters."""
+        changes = [change.value for change in self._before(player, turn, step) if change.kind in ("params", "script")]
+        return changes[-1] if changes else self.ais[player]
+
+    def seed_at(self, player: int, turn: int, step: int = 0) -> int:
+        """A seat's own seed at a moment."""
+        changes = [change.value for change in self._before(player, turn, step) if change.kind == "seed"]
+        return changes[-1] if changes else derive_seed(self.seed, player)
+
+    def script_since(self, player: int, turn: int) -> int:
+        """The turn from which the script in a seat has sat there."""
+        return max((change.turn for change in self._before(player, turn, 0) if change.kind == "script"), default=0)
+
+    def _before(self, player: int, turn: int, step: int) -> list[Intervention]:
+        return [change for change in self.interventions if change.player == player and change[:2] <= (turn, step)]
 
     def start(self) -> State:
         return self.map.start(self.plants, self.rules)

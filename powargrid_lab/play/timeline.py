@@ -74,10 +74,15 @@ class Timeline:
     """Follows a record as it grows."""
 
     def __init__(self, record: Record) -> None:
-        self.record = record
-        self._played: list[PlayedTurn] = []
-        self._checkpoints = [record.start]
-        self._state = record.start.copy()
+        self.follow(record)
+
+    def follow(self, record: Record) -> None:
+        """Start again with another record, such as a match's after a reload."""
+        with _REPLAYING:
+            self.record = record
+            self._played: list[PlayedTurn] = []
+            self._checkpoints = [record.start]
+            self._state = record.start.copy()
 
     @property
     def turns(self) -> list[PlayedTurn]:

@@ -1,17 +1,22 @@
 """An AI: a script, and values for its parameters."""
 
-from copy import copy
+from collections.abc import Callable
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from powargrid_lab import bundled
 from powargrid_lab.errors import AIError, unknown
-from powargrid_lab.players.lua.seat import declared_parameters
+from powargrid_lab.players.brain import Brain
+from powargrid_lab.players.lua.probes import declared_parameters
 from powargrid_lab.players.parameters import Parameter, Value, plain
 from powargrid_lab.players.scripts import Script, read_script
 
 AILike: TypeAlias = "AI | str | PathLike[str]"
+
+# Scripts that were defined in notebook cells, by name.
+DEFINED: dict[str, Script] = {}
 
 
 def bundled_ais() -> list[str]:
@@ -19,35 +24,50 @@ def bundled_ais() -> list[str]:
     return sorted(_bundled())
 
 
-class AI:
+class AI(Brain):
     """An AI with chosen parameters: `AI("skirmish", enemy_cost=8)`.
 
-    `source` is a bundled name, a `.lua` file, a folder with `main.lua`, or another AI to vary.
-    The script is read now, so later edits do not change this object. `name` replaces the label
-    that tables and pictures show. See `.parameters` for what can be set.
+    `source` is a bundled name, a `.lua` file, a folder with `main.lua`, the name of a `%%lua_ai`
+    cell, or another AI to vary. The script is read now, so later edits do not change this object.
+    `name` replaces the label that tables and pictures show. `shared` is a folder of your own modules
+    for it to require. A store reuses results of Python code only if it has the same `version`. See
+    `.parameters` for what else can be set.
     """
 
-    def __init__(self, source: AILike, /, *, name: str | None = None, **params: Any) -> None:
-        self.name: str
-        self.script: Script
-        self.params: dict[str, Value] = {}
+    name: str
+    label: str
+    reread: Callable[[], Script] | None = None  # reads the script again, from wherever it came
+
+    def __init__(
+        self,
+        source: AILike,
+        /,
+        *,
+        name: str | None = None,
+        shared: str | PathLike[str] | None = None,
+        version: object = None,
+        **params: Any,
+    ) -> None:
         if isinstance(source, AI):
-            self.name, self.script, self.params = source.name, source.script, copy(source.params)
+            vars(self).update(vars(source))
         else:
-            path = _locate(source)
-            self.name = path.parent.name if path.name == "main.lua" else path.name.removesuffix(".lua")
-            self.script = read_script(path)
-        self.params.update(self.checked(params))
-        settings = ", ".join(f"{key}={value}" for key, value in sorted(self.params.items()))
-        self.label = str(name) if name else f"{self.name}({settings})" if settings else self.name
-        if isinstance(source, AI) and not (name or params):
-            self.label = source.label
+            self.name, self.reread = _locate(source)
+            self.reread = partial(self.reread, _shared_folder(shared)) if shared else self.reread
+            super().__init__(self.reread())
+            self.label = self.name
+        if shared and isinstance(source, AI):
+            raise AIError("shared= goes with the path of a script, not with an AI that has been read already.")
+        if params:
+            self.params = self.params | self.checked(params)
+            self.label = f"{self.name}({', '.join(f'{key}={value}' for key, value in sorted(self.params.items()))})"
+        self.label = str(name) if name else self.label
+        self.version = self.version if version is None else str(version)
 
     @classmethod
-    def from_script(cls, name: str, script: Script, params: dict[str, Value], label: str) -> "AI":
-        """An AI whose parameters were checked before. This runs no Lua."""
+    def of(cls, brain: Brain, name: str, label: str | None = None) -> "AI":
+        """An AI from its parts, unchecked. This runs no Lua."""
         ai = cls.__new__(cls)
-        ai.name, ai.script, ai.params, ai.label = name, script, params, label
+        vars(ai).update(vars(brain), name=name, label=label or name)
         return ai
 
     @property
@@ -55,15 +75,10 @@ class AI:
         """What the script declares: each parameter's default, range and description."""
         return dict(declared_parameters(self.script) or {})
 
-    @property
-    def identity(self) -> str:
-        """Two AIs with one identity play the same games."""
-        return f"{self.script.digest} {sorted(self.params.items())}"
-
     def checked(self, params: dict[str, Any]) -> dict[str, Value]:
         """`params` as plain values, if the script accepts them."""
         values = {name: plain(name, value) for name, value in params.items()}
-        declared = declared_parameters(self.script) if values else None
+        declared = declared_parameters(self.script)
         if declared is not None:  # a script that does not load reports that in its match
             for name, value in values.items():
                 if name not in declared:
@@ -83,14 +98,29 @@ def _bundled() -> dict[str, Path]:
     return {path.stem: path for path in bundled.AI_SCRIPTS.iterdir() if path.suffix == ".lua"}
 
 
-def _locate(source: object) -> Path:
+def _locate(source: object) -> tuple[str, Callable[..., Script]]:
+    """An AI's name, and a function that reads its script."""
     if not isinstance(source, str | PathLike) or source == "":
         raise AIError(f"An AI is a bundled name, a path or an AI(...), not {source!r}.")
+    if isinstance(source, str) and source in DEFINED:
+        return source, partial(_defined, source)
     known = _bundled()
-    if isinstance(source, str) and source in known:
-        return known[source]
-    path = Path(source).expanduser()
+    path = known[source] if isinstance(source, str) and source in known else Path(source).expanduser()
     if not path.exists():
         beside = [str(other) for other in path.parent.glob("*.lua")][:20]
-        raise AIError(f"There is no such file or folder. {unknown('AI', str(source), [*known, *beside])}")
-    return path.absolute() if path.name not in ("", "..") else path.resolve()
+        raise AIError(f"There is no such file or folder. {unknown('AI', str(source), [*known, *DEFINED, *beside])}")
+    path = path.absolute() if path.name not in ("", "..") else path.resolve()
+    return path.parent.name if path.name == "main.lua" else path.name.removesuffix(".lua"), partial(read_script, path)
+
+
+def _defined(name: str, shared: Path | None = None) -> Script:
+    if shared:
+        raise AIError(f"For a cell, name the folder in the cell itself: %%lua_ai {name} --shared FOLDER")
+    return DEFINED[name]
+
+
+def _shared_folder(shared: str | PathLike[str]) -> Path:
+    folder = Path(shared).expanduser().absolute()
+    if not folder.is_dir():
+        raise AIError(f"There is no folder {folder} to take shared modules from.")
+    return folder

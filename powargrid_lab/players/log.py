@@ -12,6 +12,7 @@ from powargrid_lab.engine import moves
 from powargrid_lab.engine.names import REFUSALS
 from powargrid_lab.engine.state import State
 
+WHAT_IF = "what-if"  # the source of an action that was forced on a player
 MAX_MESSAGES = 1000
 MAX_MESSAGE_LENGTH = 2000
 
@@ -27,6 +28,12 @@ class Action(NamedTuple):
     decision: int | None  # counted within the turn
     candidate: int | None
     source: str | None
+
+    @property
+    def words(self) -> str:
+        """Such as "build cannon facing east at (3, 4)"."""
+        place = None if self.x is None or self.y is None else f"at ({self.x}, {self.y})"
+        return " ".join(filter(None, (self.action, self.piece, self.direction and f"facing {self.direction}", place)))
 
 
 class Candidate(NamedTuple):
@@ -64,11 +71,20 @@ class Message(NamedTuple):
     source: str | None
 
 
+class Drawing(NamedTuple):
+    step: int
+    kind: str  # mark, path or grid
+    name: str
+    tiles: list[int]
+    values: list[float]  # for a grid, one for each tile
+
+
 class TurnLog(NamedTuple):
     actions: list[Action]
     decisions: list[Decision]
     searches: list[Search]
     console: list[Message]
+    drawings: list[Drawing]
 
 
 class LogWriter:
@@ -80,6 +96,7 @@ class LogWriter:
         self.actions: list[tuple[Any, ...]] = []
         self.searches: list[tuple[Any, ...]] = []
         self.console: list[tuple[Any, ...]] = []
+        self.drawings: list[tuple[Any, ...]] = []
 
     def act(self, action: str, x: Any, y: Any, piece: Any, direction: Any, *origin: Any) -> str | None:
         """Attempt an action, and return why it was refused, if it was. `origin` is its last three fields."""
@@ -104,6 +121,9 @@ class LogWriter:
         elif len(self.console) == MAX_MESSAGES:
             self.console.append((len(self.actions), "warning", "The rest of this turn's messages are left out.", None))
 
+    def draw(self, kind: str, name: str, tiles: list[int], values: list[float]) -> None:
+        self.drawings.append((len(self.actions), kind, name, tiles, values))
+
     def finish(self, fault: str | None, explanation: str = "", source: str | None = None) -> list[int]:
         """End the turn, and return the accepted actions."""
         if fault:
@@ -113,20 +133,21 @@ class LogWriter:
         return [*self.codes, self.state.end_action]
 
     def pack(self, lua_decisions: bytes = b"") -> bytes:
-        return marshal.dumps((self.actions, lua_decisions, self.searches, self.console))
+        return marshal.dumps((self.actions, lua_decisions, self.searches, self.console, self.drawings))
 
 
 def pack(log: TurnLog) -> bytes:
     decisions = [(*decision[:-1], [tuple(row) for row in decision.candidates]) for decision in log.decisions]
-    actions, searches, console = ([tuple(row) for row in rows] for rows in (log.actions, log.searches, log.console))
-    return marshal.dumps((actions, decisions, searches, console))
+    return marshal.dumps([decisions if rows is log.decisions else [tuple(row) for row in rows] for rows in log])
 
 
 def unpack(packed: bytes) -> TurnLog:
     return from_rows(*marshal.loads(packed))
 
 
-def from_rows(actions: list[Any], decisions: list[Any] | bytes, searches: list[Any], console: list[Any]) -> TurnLog:
+def from_rows(
+    actions: list[Any], decisions: list[Any] | bytes, searches: list[Any], console: list[Any], drawings: list[Any]
+) -> TurnLog:
     if isinstance(decisions, bytes):
         decisions = _read_lua_decisions(decisions)
     else:
@@ -136,6 +157,7 @@ def from_rows(actions: list[Any], decisions: list[Any] | bytes, searches: list[A
         decisions,
         [Search(*row) for row in searches],
         [Message(*row) for row in console],
+        [Drawing(*row) for row in drawings],
     )
 
 

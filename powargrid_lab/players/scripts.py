@@ -48,14 +48,15 @@ def files_for(module: str, main: str) -> list[str]:
     return [name for name in names if name != main]
 
 
-def read_script(path: Path) -> Script:
+def read_script(path: Path, shared: Path | None = None) -> Script:
     """Read an AI that is one `.lua` file, or a folder with `main.lua`."""
     path = Path(os.path.realpath(path))
     main = path / "main.lua" if path.is_dir() else path
     if not main.is_file():
         raise AIError(f"The folder {path} has no main.lua.")
     # An AI in a user's own copy of ai_scripts/ gets the shared modules of that copy.
-    shared = path.parent / "shared" if path.parent.name == bundled.AI_SCRIPTS.name else None
+    if shared is None and path.parent.name == bundled.AI_SCRIPTS.name:
+        shared = path.parent / "shared"
     try:
         return gather(main.name, _read(str(main)), main.parent, shared)
     except OSError as error:

@@ -36,18 +36,29 @@ class Searcher:
         goals: Ints,
         *,
         diagonal: bool = False,
-        g_weight: float = 1.0,
-        h_weight: float = 1.0,
+        weight: float = 1.0,
         limit: float = np.inf,
         h: Floats | None = None,
         trace: bool = False,
     ) -> Ints:
-        """The numbers of the tiles on the best path: none if there is no route. Valid until the next search."""
-        self._settings[0] = (self.width, diagonal, g_weight, h_weight, limit, h is not None)
+        """The numbers of the tiles on the best path: none if there is no route. Valid until the next search.
+
+        The heuristic `h` is multiplied by `weight`: 0 is Dijkstra, 1 is A*, and infinity is greedy.
+        """
+        g_weight, h_weight = (0.0, 1.0) if weight == np.inf else (1.0, weight)
+        self._settings[0] = (self.width, diagonal, g_weight, h_weight, limit, h is not None and weight > 0)
         rows = np.empty(4 * len(cost), astar.TRACE) if trace else _NO_TRACE
         while True:
             goal = astar.run(
-                self._search, cost, starts, goals, self.g, self._h if h is None else h, self._marks, self._entries, rows
+                self._search,
+                cost,
+                starts,
+                goals,
+                self.g,
+                self._h if h is None or weight == 0 else h,
+                self._marks,
+                self._entries,
+                rows,
             )
             if goal == astar.BAD_COST:
                 raise ArgumentError(describe_bad_value("cost", cost, self.width))

@@ -48,7 +48,7 @@ def setting(timeline: Timeline) -> Data:
     return {
         "map": setup.map.name,
         "seed": str(setup.seed),  # a JavaScript number would round it
-        "labels": [ai.label for ai in setup.ais],
+        "labels": [setup.ai_at(seat, len(timeline.record.turns)).label for seat in range(len(setup.ais))],
         "teams": start.each_player("team"),
         "ground": ground(start),
         "start": position(start),
@@ -146,8 +146,7 @@ def _apply(state: State, code: int) -> list[tuple[Any, ...]]:
 
 def _describe(action: Action) -> Data:
     tile = None if action.x is None or action.y is None else (action.x, action.y)
-    words = [action.action, action.piece, action.direction and f"facing {action.direction}", tile and f"at {tile}"]
-    text = " ".join(word for word in words if word)
+    text = action.words
     if action.reason:
         text += f" refused: {action.reason}"
     elif action.cost:

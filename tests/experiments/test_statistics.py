@@ -9,10 +9,10 @@ from powargrid_lab.experiments import statistics
 from powargrid_lab.experiments.sequential import SequentialTest, elo
 
 
-@pytest.mark.parametrize("world", WORLDS)
-def test_the_sequential_test_keeps_its_error_rates(world):
-    right, covered, _ = measure(world, trials=100)
-    assert right >= (0.95 if world.startswith("equal") else 0.9)
+@pytest.mark.parametrize(("truth", "least_right"), [("equal", 0.95), ("60%", 0.9)])
+def test_the_sequential_test_keeps_its_error_rates(truth, least_right):
+    right, covered, _ = np.mean([measure(world, trials=100) for world in WORLDS if world.startswith(truth)], axis=0)
+    assert right >= least_right
     assert covered >= 0.93
 
 

@@ -6,6 +6,7 @@ local survey = require "skirmisher.survey"
 
 local skirmisher = {
   params = P,
+  search = {}, -- costs, heuristic or weight for the advance's search, in place of the usual; see paths.lua
   -- Each stage takes the situation that survey.lua describes.
   plan = require "skirmisher.plan",
   salvage = require("skirmisher.overcharge").salvage,
@@ -20,7 +21,7 @@ function skirmisher.targets()
 end
 
 function skirmisher.play()
-  local situation = survey.take(skirmisher.targets(), skirmisher.plan)
+  local situation = survey.take(skirmisher.targets(), skirmisher.plan, skirmisher.search)
   skirmisher.plan(situation)
   skirmisher.salvage(situation)
   if P.stance == "defend" then

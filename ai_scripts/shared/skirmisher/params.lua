@@ -16,6 +16,7 @@ return require("params").declare {
   empty_cost = number(3, 0, 100, "Route cost of an empty tile"),
   enemy_cost = number(20, 0, 1000, "Route cost of an enemy's tile"),
   jitter = number(0.001, 0, 100, "The most noise that is added to a tile's route cost"),
+  heuristic_weight = number(1, 0, 100, "0 is Dijkstra and 1 is A*; more is hastier"),
   score_noise = count(6, 0, 100, "The most noise in the score of a place to build; none if jitter is 0"),
   forbidden = { default = "", description = 'Tiles that it never enters, such as "3,4 3,5"' },
 

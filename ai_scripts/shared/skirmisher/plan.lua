@@ -48,9 +48,12 @@ return function(situation, obstacles)
   local goals = firingSpots(situation)
   local avoid = { table.unpack(obstacles or {}) }
   for _, tile in ipairs(situation.avoid) do table.insert(avoid, tile) end
+  local search = situation.search
   local route = #goals > 0 and paths.find {
     to = goals,
-    costs = { own = P.own_cost, empty = P.empty_cost, enemy = P.enemy_cost },
+    costs = search.costs or { own = P.own_cost, empty = P.empty_cost, enemy = P.enemy_cost },
+    heuristic = search.heuristic,
+    weight = search.weight or P.heuristic_weight,
     jitter = P.jitter,
     avoid = avoid,
     purpose = "advance",

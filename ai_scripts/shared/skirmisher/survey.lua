@@ -43,12 +43,13 @@ local function findThreats(situation)
   end
 end
 
-function survey.take(targets, plan)
+function survey.take(targets, plan, search)
   local situation = {
     plants = ailib.findPieces("plant", me),
     power = Game.GetMyPower(),
     targets = targets, -- what we set out to destroy
     isTarget = {},
+    search = search,
     plan = plan,       -- the stage that sets the next two fields
     route = nil,       -- from one of our pieces to a tile from which route.target can be hit
     onRoute = {},

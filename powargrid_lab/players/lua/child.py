@@ -3,12 +3,13 @@
 import gc
 import os
 import sys
-from typing import IO
+from typing import IO, Any
 
 from powargrid_lab.engine.state import State
 from powargrid_lab.lifeline import serve_only
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.lua import wire
+from powargrid_lab.players.lua.confinement import allow_memory, confine
 from powargrid_lab.players.lua.runtime import Runtime
 from powargrid_lab.players.lua.services import warm_up
 from powargrid_lab.players.scripts import Script
@@ -17,6 +18,14 @@ from powargrid_lab.players.scripts import Script
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     scripts: dict[str, Script] = {}
     runtime = None
+
+    def ask(question: str, details: object) -> Any:
+        try:
+            wire.send(replies, (question, details))
+            return wire.receive(requests)
+        except (EOFError, OSError):
+            os._exit(0)
+
     wire.send(replies, os.getpid())
     while True:
         opening, method, *arguments = wire.receive(requests)
@@ -28,8 +37,10 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
                 scripts[digest] = Script(*source)
             if runtime:
                 runtime.close()
-            runtime = Runtime(scripts[digest], params, State(memory), player, seed, Budget(*budget))
-        wire.send(replies, getattr(runtime, method)(*arguments))
+            limits = Budget(*budget)
+            allow_memory(limits.megabytes + limits.log_megabytes)
+            runtime = Runtime(scripts[digest], params, State(memory), player, seed, limits, ask)
+        wire.send(replies, (None, getattr(runtime, method)(*arguments)))
 
 
 def main() -> None:
@@ -38,6 +49,7 @@ def main() -> None:
     os.dup2(2, 1)  # a stray print must not reach the pipe
     warm_up()
     gc.freeze()
+    confine()
     try:
         serve(sys.stdin.buffer, replies)
     except (EOFError, BrokenPipeError):

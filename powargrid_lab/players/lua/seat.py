@@ -1,18 +1,17 @@
 """A seat played by a Lua script in a sandbox process."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, replace
-from functools import lru_cache
 from typing import Any
 
-from powargrid_lab.engine.map_files import load_map
 from powargrid_lab.engine.state import State
+from powargrid_lab.players import python_grids
+from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.lua.process import POOL, Sandbox, SandboxLostError
-from powargrid_lab.players.parameters import Parameter, Value
 from powargrid_lab.players.protocol import Turn
-from powargrid_lab.players.scripts import Script
 
 MAX_REMEMBERED_SCRIPTS = 32
 
@@ -25,78 +24,102 @@ class LuaSeat:
     """
 
     def __init__(
-        self, script: Script, params: Mapping[str, Value], start: State, player: int, seed: int, budget: Budget
+        self,
+        ai: Brain,
+        start: State,
+        player: int,
+        seed: int,
+        budget: Budget,
+        interventions: Sequence[Intervention] = (),
+        first_turn: int = 0,
     ) -> None:
-        self._script, self._player, self._budget = script, player, budget
-        self._opening = (dict(params), bytes(start.memory), player, seed, astuple(budget))
-        self._box: Sandbox | None = None
-        self._told = 0  # how many turns of the history the process knows
+        """`first_turn` is the turn of the match from which the script sits here."""
+        self._ai, self._start, self.player, self._seed, self._budget = ai, start, player, seed, budget
+        self._interventions, self._first_turn = interventions, first_turn
+        self.box: Sandbox | None = None
+        self._unopened = True  # the process has yet to hear of this seat
+        self._told = 0  # how many turns of the history it knows
         self._next = 0  # the first turn that it has not played or seen played
 
     def turn(self, history: Sequence[Turn], state: State) -> Turn:
         for _ in range(2):
             try:
-                return self._turn(history)
+                differed = self.catch_up(history)
+                turn = Turn(self.player, *self.play(history)[0])
             except SandboxLostError:
                 continue
+            finally:
+                self.rest()
+            doubt = "a script played an earlier turn differently" if differed else self._ai.doubt
+            return replace(turn, unrepeatable=doubt) if doubt else turn
         writer = LogWriter(state)
         what = f"used over {self._budget.cpu_seconds:g} s of processor time in one turn"
-        if not (self._box and self._box.timed_out):
+        if not (self.box and self.box.timed_out):
             what = "ended its process"
-        codes = writer.finish("timeout", f"{self._script.main} {what}, twice. The turn's actions are void.")
-        return Turn(self._player, codes, writer.pack(), fault="timeout", unrepeatable="a script ran out of time")
+        codes = writer.finish("timeout", f"{self._ai.script.main} {what}, twice. The turn's actions are void.")
+        return Turn(self.player, codes, writer.pack(), fault="timeout", unrepeatable="a script ran out of time")
+
+    def catch_up(self, history: Sequence[Turn]) -> bool:
+        """Get a process that has played this seat's turns of `history`; keep it until `rest`.
+
+        Returns whether any of those turns went differently.
+        """
+        self.box, kept = POOL.borrow(self, self.box)
+        if not kept or self._next > len(history):
+            self._unopened, self._told, self._next = True, 0, self._first_turn
+        differed = False
+        for index in range(self._next, len(history)):
+            if history[index].player == self.player:
+                differed |= self.play(history[:index])[0][0] != history[index].codes
+        return differed
+
+    def play(self, history: Sequence[Turn], mode: tuple[Any, ...] | None = None, slower: float = 1) -> Any:
+        """Play the turn after `history`. Returns the fields of a Turn, and whatever a `mode` finds."""
+        now = len(history)
+        news = [code for turn in history[self._told :] for code in turn.codes]
+        orders = [
+            (step if turn == now else 0, kind, value.params if kind == "params" else value)
+            for turn, step, player, kind, value in self._interventions
+            if player == self.player and self._next <= turn <= now and kind != "script"
+        ]
+        self._told, self._next = now, now + 1
+        return self.ask("turn", news, orders, mode, slower=slower)
+
+    def ask(self, *request: object, slower: float = 1) -> Any:
+        """Call a method of the seat's Runtime."""
+        opening = self._opening() if self._unopened else None
+        self._unopened = False
+        return self.answer((opening, *request), slower)
+
+    def answer(self, message: object, slower: float = 1) -> Any:
+        """Send a message, and answer questions for Python until the script finishes or pauses."""
+        assert self.box
+        try:
+            question, reply = self.box.ask(message, self._budget.cpu_seconds * slower)
+            while question == "grid":
+                grid = python_grids.evaluate(self._ai.function(reply[0]), *reply)
+                question, reply = self.box.ask(grid, self._budget.cpu_seconds * slower)
+        except BaseException:
+            self.box.stop()  # it may be waiting for an answer that will not come
+            raise
+        return reply
+
+    def rest(self) -> None:
+        if self.box:
+            self.box.in_use = False
 
     def close(self) -> None:
-        if self._box:
-            POOL.release(self, self._box)
+        if self.box:
+            self.rest()
+            POOL.release(self, self.box)
 
-    def describe(self) -> list[tuple[Any, ...]] | None:
-        """Load the script and list its parameters; None if it does not load."""
-        self._box, _ = POOL.borrow(self, None)
-        try:
-            rows: list[tuple[Any, ...]] | None = self._ask(self._box, True, "describe")
-        except SandboxLostError:
-            rows = None
-        finally:
-            self._box.in_use = False
-            self.close()
-        return rows
-
-    def _turn(self, history: Sequence[Turn]) -> Turn:
-        self._box, kept = POOL.borrow(self, self._box)
-        try:
-            fresh, differed = not kept or self._next > len(history), False
-            if fresh:
-                self._told = self._next = 0
-            for index in range(self._next, len(history)):
-                if history[index].player == self._player:
-                    differed |= self._play(self._box, fresh, history, index).codes != history[index].codes
-                    fresh = False
-            turn = self._play(self._box, fresh, history, len(history))
-            return replace(turn, unrepeatable="a script played an earlier turn differently") if differed else turn
-        finally:
-            self._box.in_use = False
-
-    def _play(self, box: Sandbox, fresh: bool, history: Sequence[Turn], index: int) -> Turn:
-        news = [code for turn in history[self._told : index] for code in turn.codes]
-        self._told, self._next = index, index + 1
-        return Turn(self._player, *self._ask(box, fresh, "turn", news))
-
-    def _ask(self, box: Sandbox, fresh: bool, *request: object) -> Any:
-        opening = None
-        if fresh:
-            script = self._script
-            forget = len(box.scripts) >= MAX_REMEMBERED_SCRIPTS
-            if forget:
-                box.scripts.clear()
-            source = None if script.digest in box.scripts else (script.main, dict(script.files))
-            box.scripts.add(script.digest)
-            opening = (forget, script.digest, source, *self._opening)
-        return box.ask((opening, *request), self._budget.cpu_seconds)
-
-
-@lru_cache(maxsize=256)
-def declared_parameters(script: Script) -> Mapping[str, Parameter] | None:
-    """What a script declares when it loads; None if it does not load."""
-    rows = LuaSeat(script, {}, load_map("isle").start(), 0, 0, Budget()).describe()
-    return None if rows is None else {row[0]: Parameter(*row) for row in rows}
+    def _opening(self) -> tuple[Any, ...]:
+        assert self.box
+        script, known = self._ai.script, self.box.scripts
+        forget = len(known) >= MAX_REMEMBERED_SCRIPTS
+        if forget:
+            known.clear()
+        source = None if script.digest in known else (script.main, dict(script.files))
+        known.add(script.digest)
+        match = (bytes(self._start.memory), self.player, self._seed, astuple(self._budget))
+        return (forget, script.digest, source, self._ai.params, *match)

@@ -1,5 +1,6 @@
 """What the sandbox's Lua may ask of Python. Only numbers, byte strings and booleans cross."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,18 @@ from powargrid_lab.engine import calls
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Piece, State
+from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.lua import snapshot
 from powargrid_lab.players.lua.compiler import compile_lua
 from powargrid_lab.players.scripts import Script, files_for
 from powargrid_lab.search import board_costs
+from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.searcher import Searcher
 
-NAMES = ("act", "changes", "price", "say", "search", "module", "declare")
+Ask = Callable[[str, Any], Any]  # puts a question to the caller in the middle of a turn, and waits
+
+NAMES = ("act", "changes", "price", "say", "search", "draw", "module", "report")
 _NO_TILES = np.empty(0, np.int64)
 
 
@@ -26,10 +31,11 @@ def text(value: Any) -> Any:
 class Services:
     """One seat's services. `writer` holds the position that the script is acting on."""
 
-    def __init__(self, script: Script, state: State, player: int, seed: int) -> None:
-        self.script, self.player, self.seed = script, player, seed
+    def __init__(self, script: Script, state: State, player: int, seed: int, ask: Ask) -> None:
+        self.script, self.player, self.seed, self._ask = script, player, seed, ask
         self.writer = LogWriter(state)
-        self.declared: list[tuple[Any, ...]] = []
+        self.found: list[tuple[Any, ...]] = []  # for the caller: parameters, searches, a profile or a stack
+        self.keep_searches = False
         size = len(state.tiles)
         self._seen = np.zeros(size, np.int64)
         self._out = np.empty(snapshot.HEADER + snapshot.FIELDS * size, np.int64)
@@ -55,26 +61,45 @@ class Services:
     def say(self, level: bytes, message: bytes, source: bytes | None) -> None:
         self.writer.say(text(level), text(message), text(source))
 
+    def draw(self, kind: bytes, name: bytes, tiles: bytes, values: bytes | None) -> None:
+        self.writer.draw(text(kind), text(name), _tiles(tiles).tolist(), [*map(float, (values or b"").split())])
+
     def search(
         self, purpose: bytes, player: int, starts: bytes | None, goals: bytes, avoid: bytes, *how: Any
     ) -> tuple[Any, ...]:
         """Answer with the tiles expanded, then a route's cost and tiles or, for a flood, each goal's cost."""
-        flood, limit, weight, jitter, own, empty, enemy, each_tile = how
-        state, searcher, cost = self.writer.state, self._searcher, self._cost
-        if each_tile:
-            cost[:] = each_tile.split(b",")
-        else:
-            board_costs.by_owner(state.tiles, player, float(own), float(empty), float(enemy), cost)
+        flood, limit, weight, jitter, heuristic, own, empty, enemy = how
+        state, searcher, cost, wanted = self.writer.state, self._searcher, self._cost, _tiles(goals)
+        try:
+            h = heuristic and self._grid("heuristic", heuristic, wanted)
+            if empty is None:
+                cost[:] = self._grid("cost", own, wanted)
+            else:
+                board_costs.by_owner(state.tiles, player, float(own), float(empty), float(enemy), cost)
+        except ScriptError as error:
+            return (str(error).encode(errors="replace"),)
         board_costs.finish(state.games, state.tiles, player, float(jitter), self.seed, _tiles(avoid), cost)
         if starts is None:
             sources = self._out[: board_costs.powered_tiles(state.tiles, player, self._out)]
         else:
             sources = _tiles(starts)
-        wanted = _tiles(goals)
-        path = searcher.run(cost, sources, _NO_TILES if flood else wanted, h_weight=weight, limit=limit).tolist()
+        targets = _NO_TILES if flood else wanted
+        if self.keep_searches:
+            options = {"weight": weight, "limit": limit, "h": None if h is None else h.tobytes()}
+            self.found.append((text(purpose), player, cost.tobytes(), sources.tobytes(), targets.tobytes(), options))
+        path = searcher.run(cost, sources, targets, weight=weight, limit=limit, h=h).tolist()
         total, expanded = searcher.g.item(path[-1]) if path else None, searcher.expanded
         self.writer.searches.append((len(self.writer.actions), text(purpose), total, expanded, path))
         return (expanded, *searcher.g[wanted].tolist()) if flood else (expanded, total or 0, *path)
+
+    def _grid(self, job: str, values: bytes, goals: Ints) -> Floats:
+        """The numbers that Lua wrote out, or those of the AI's Python function."""
+        if values != b"python":
+            return np.array(values.split(), float)
+        answer = self._ask("grid", (job, bytes(self.writer.state.memory), goals.tolist()))
+        if isinstance(answer, str):
+            raise ScriptError(answer)
+        return np.frombuffer(answer).copy()
 
     def module(self, name: bytes | None) -> tuple[bytes | None, bytes | None]:
         """The bytecode and file of a module, or of the main file; or else a complaint."""
@@ -85,9 +110,8 @@ class Services:
                 return bytecode, complaint or file.encode(errors="replace")
         return None, b"module '%s' not found in the AI's own folder or among the shared modules" % name
 
-    def declare(self, *fields: Any) -> None:
-        values = [text(field) for field in fields]
-        self.declared.append((*values[:6], tuple(values[6:])))
+    def report(self, *fields: Any) -> None:
+        self.found.append(tuple(map(text, fields)))
 
 
 def _tiles(packed: bytes) -> Ints:
@@ -98,8 +122,8 @@ def _tiles(packed: bytes) -> Ints:
 def warm_up() -> None:
     """Load all the compiled code that a turn uses, so that no script's clock pays for it."""
     state = State.new(["..."], [0, 1], [Piece(0, 0, 0, "plant"), Piece(2, 0, 1, "plant")], Rules())
-    services = Services(Script("", {}), state, 0, 0)
+    services = Services(Script("", {}), state, 0, 0, print)
     services.act(b"build", 1, 0, b"line", None, None, None, None)
     services.price(10, 1)
     state.apply_all([])
-    services.search(b"", 0, None, bytes(8), b"", False, np.inf, 1, 0, 1, 1, 1, None)
+    services.search(b"", 0, None, bytes(8), b"", False, np.inf, 1, 0, None, 1, 1, 1)

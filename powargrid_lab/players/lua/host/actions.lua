@@ -2,7 +2,7 @@
 
 local import, setup = ...
 local Game, board, guard = import "game", import "board", import "guard"
-local decisions, stack = import "decisions", import "stack"
+local decisions, stack, whatIf = import "decisions", import "stack", import "whatif"
 local act, lock = setup.python.act, setup.python.lock
 local wrap, yield, type, sub, rawequal = coroutine.wrap, coroutine.yield, type, string.sub, rawequal
 
@@ -17,12 +17,15 @@ end
 local function perform(action, a, b, c, d, e)
   if rawequal(a, Game) then a, b, c, d = b, c, d, e end
   if action ~= "build" then a, b, c, d = nil, a, b, nil end
+  if guard.frozen then return false, "the debugger cannot act" end
+  if whatIf.moveDue then return guard.interrupt() end
   guard.charge(COST)
   decisions.step = decisions.step + 1
   local answer = { act(action, plain(b), plain(c), plain(a), plain(d),
     decisions.current, decisions.candidate, stack.source(guard.thread)) }
   local refusal = type(answer[1]) == "string" and answer[1]
   if not refusal then board.update(answer) end
+  if whatIf.active then whatIf.check() end
   lock()
   if refusal then return false, refusal end
   return true

@@ -14,6 +14,7 @@ local LARGEST, LONGEST, REMEMBERED = 1e12, 200, 5000
 
 local decisions = {} -- .step counts actions; .current and .candidate say what an action now would be for
 local logs, first, last = {}, 1, 0 -- this turn's decisions by their numbers, which count through the match
+local forced = {} -- for a what-if: by decision, the candidate to try first
 local buffers = {} -- reused from turn to turn, since growing a table is dear
 local numbers, wholes, texts, remembered = nil, nil, nil, REMEMBERED -- values, as JSON
 
@@ -46,7 +47,7 @@ local TEXTS = { __index = function(known, text)
 end }
 
 function decisions.reset()
-  logs, first, decisions.step = {}, last + 1, 0
+  logs, forced, first, decisions.step = {}, {}, last + 1, 0
   decisions.current, decisions.candidate = nil, nil
   if remembered >= REMEMBERED then
     numbers, wholes, texts = setmetatable({}, NUMBERS), setmetatable({}, WHOLES), setmetatable({}, TEXTS)
@@ -58,7 +59,12 @@ local function stale()
   error("this decision belongs to an earlier turn; start a new one", 0)
 end
 
--- Starts a decision, and returns its number.
+-- Both numbers count from 0, and the first within the turn.
+function decisions.force(decision, candidate)
+  forced[first + decision] = candidate + 1
+end
+
+-- Starts a decision. Returns its number and, in a what-if, the candidate to try first.
 function decisions.open(kind)
   local source = stack.source(guard.thread, "@shared/scoring.lua")
   buffers[last - first + 2] = buffers[last - first + 2] or {}
@@ -67,7 +73,7 @@ function decisions.open(kind)
     rest = texts["never tried"], tried = {}, rows = buffers[last - first + 2], size = 0, count = 0,
   }
   last = last + 1
-  return last
+  return last, forced[last]
 end
 
 -- A sum of fractions depends on their order, so they are added from the smallest.

@@ -2,7 +2,7 @@
 
 local import = ...
 local guard, order, random, stack = import "guard", import "order", import "random", import "stack"
-local loader, decisions, Debug = import "loader", import "decisions", import "console"
+local loader, decisions, Debug = import "loader", import "decisions", import "drawing"
 local rawget, rawset, type, select, setmetatable, collectgarbage =
   rawget, rawset, type, select, setmetatable, collectgarbage
 local format, rep, pack, unpack, tonumber = string.format, string.rep, table.pack, table.unpack, tonumber

@@ -18,6 +18,7 @@ local EXPLANATIONS = {
 local function describe(problem)
   local text = "an error that cannot be shown"
   if type(problem) == "string" then return problem end
+  guard.reset()
   guard.run(function() text = order.tostring(problem) end)
   return text
 end

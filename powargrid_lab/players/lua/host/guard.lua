@@ -3,12 +3,14 @@
 local _, setup = ...
 local create, resume, status, yield, running =
   coroutine.create, coroutine.resume, coroutine.status, coroutine.yield, coroutine.running
-local pcall, xpcall, error, type, sethook = pcall, xpcall, error, type, debug.sethook
+local pcall, xpcall, error, type, next, sethook = pcall, xpcall, error, type, next, debug.sethook
 local lock, unlock, budget = setup.python.lock, setup.python.unlock, setup.budget
 
 local STEP = 1000 -- instructions between two looks at the count
+local SLACK = 1.1 -- another hook counts a little differently
 local guard = {} -- guard.thread is the script's running coroutine; guard.fault stays once it is set
 local used, turnThread = 0, nil
+local hook, mask, step, onCharge
 
 local function fail(fault)
   if not guard.fault then guard.fault, guard.faultThread = fault, guard.thread end
@@ -23,6 +25,31 @@ end
 -- Work that the host does for the script counts as so many instructions.
 function guard.charge(instructions)
   used = used + instructions
+  if onCharge then onCharge(instructions) end
+end
+
+function guard.reset()
+  used = 0
+end
+
+-- Ends the script's run before its next instruction.
+function guard.interrupt()
+  guard.fault = "interrupted"
+  sethook(guard.thread, tick, "", 1)
+end
+
+local threads = setmetatable({}, { __mode = "k" })
+
+-- Puts another hook on the script's coroutines, which must call guard.spend. With none, puts back the usual one.
+function guard.watch(ownHook, ownMask, ownStep, ownOnCharge)
+  hook, mask, step, onCharge = ownHook or tick, ownMask or "", ownStep or STEP, ownOnCharge
+  for thread in next, threads do sethook(thread, hook, mask, step) end
+end
+guard.watch()
+
+function guard.spend(instructions)
+  used = used + instructions
+  if used > budget * SLACK or guard.fault then fail("budget") end
 end
 
 function guard.used()
@@ -55,7 +82,8 @@ end
 local function newThread(body)
   if type(body) ~= "function" then error("a coroutine needs a function, not a " .. type(body), 3) end
   local thread = create(body)
-  sethook(thread, tick, "", STEP)
+  sethook(thread, hook, mask, step)
+  threads[thread] = true
   used = used + STEP -- it may end before its first tick
   return thread
 end
@@ -93,10 +121,9 @@ guard.coroutine = {
   end,
 }
 
--- Runs a script's code with a fresh budget. A coroutine keeps its stack after an error, so
+-- Runs a script's code under guard. A coroutine keeps its stack after an error, so
 -- nothing has to run as an error handler. Returns true, or false, the error and the coroutine.
 function guard.run(body)
-  used = 0
   turnThread = newThread(body)
   guard.thread = turnThread
   lock()
@@ -105,7 +132,7 @@ function guard.run(body)
   if not guard.fault then
     if problem == "not enough memory" or type(problem) == "userdata" then
       guard.fault = "memory"
-    elseif used > budget then
+    elseif used > budget and hook == tick then
       guard.fault = "budget"
     end
   end

@@ -1,21 +1,28 @@
 -- Puts the sandbox together, and returns the functions that Python calls.
 --
--- A script may replace anything that it can see, string methods included. So the files here take
--- what they need into locals while they load, and never use a global or a method afterwards.
+-- A script may replace anything that it can see, string methods included. So the files here load
+-- with a copy of the standard library, take what they need into locals, and never call a method.
 
 local bytecodeOf, setup = ...
-local modules = {}
 local load, next, error, type, rawget = load, next, error, type, rawget
+local modules, originals = {}, {}
+
+for name, value in next, _G do originals[name] = value end
+for _, name in next, { "math", "string", "table" } do
+  originals[name] = {}
+  for key, value in next, _G[name] do originals[name][key] = value end
+end
 
 local function import(name)
-  modules[name] = modules[name] or load(bytecodeOf(name), name, "b")(import, setup)
+  local globals = name == "environment" and _ENV or originals
+  modules[name] = modules[name] or load(bytecodeOf(name), name, "b", globals)(import, setup)
   return modules[name]
 end
 
-local guard, faults = import "guard", import "faults"
+local guard, faults, whatIf = import "guard", import "faults", import "whatif"
 local board, decisions, order = import "board", import "decisions", import "order"
 local parameters, loader, env = import "parameters", import "loader", import "environment"
-local loaded = false
+local loaded, watcher = false, nil
 
 collectgarbage("setpause", 400) -- at the memory limit, Lua still collects before it gives up
 
@@ -23,31 +30,43 @@ collectgarbage("setpause", 400) -- at the memory limit, Lua still collects befor
 local globals = _G
 for name in next, globals do globals[name] = nil end
 
-local function loadScript()
-  loaded = true
-  loader.runMain()
+local function turnFunction()
+  if not loaded then
+    loaded = true
+    loader.runMain()
+  end
+  local turn = rawget(env, "turn")
+  if type(turn) ~= "function" then error(loader.mainFile .. " must define a global function turn()", 0) end
+  return turn
 end
 
 local function play()
-  if not loaded then loadScript() end
-  local turn = rawget(env, "turn")
-  if type(turn) ~= "function" then error(loader.mainFile .. " must define a global function turn()", 0) end
+  local turn = turnFunction()
+  if watcher and watcher.turnStarts then watcher.turnStarts() end
   turn()
 end
 
-local function turn()
+local host = { setParameters = parameters.set, reseed = import("random").reseed, force = decisions.force }
+
+function host.turn(hasOrders, mode, setting)
+  watcher = mode == "debug" and import "debugger" or mode == "profile" and import "profiler" or nil
+  if watcher then watcher.start(setting) end
   decisions.reset()
+  guard.reset()
   board.refresh()
-  local fault, explanation, source = faults.explain(guard.run(play))
-  return fault, explanation, source, guard.used(), order.unrepeatable(), decisions.text()
+  local ok, problem, thread = (hasOrders and whatIf.run or guard.run)(play)
+  local used, fault, explanation, source = guard.used(), faults.explain(ok, problem, thread)
+  if watcher then watcher.finish(fault, explanation, thread) end
+  return fault, explanation, source, used, order.unrepeatable(), decisions.text()
 end
 
-local function describe()
+function host.describe()
   decisions.reset()
+  guard.reset()
   board.refresh()
-  if not guard.run(loadScript) then return false end
+  local fault, explanation = faults.explain(guard.run(turnFunction))
+  if fault then return explanation end
   parameters.report()
-  return true
 end
 
-return turn, describe
+return host

@@ -2,12 +2,12 @@
 
 local import, setup = ...
 local order, python = import "order", setup.python
-local type, error, unpack = type, error, table.unpack
+local type, error, next, rawset, unpack = type, error, next, rawset, table.unpack
 
 local MOST_CHOICES = 100
 local PLAIN = { number = true, string = true, boolean = true }
 local parameters = { values = {} }
-local declared = {}
+local declared, given = {}, setup.params
 
 local function optional(value, kind)
   return value == nil or type(value) == kind and value == value
@@ -36,21 +36,29 @@ local function row(name, spec)
   return fields
 end
 
+local function assign(name)
+  if given[name] == nil then given[name] = declared[name][2] end
+  rawset(parameters.values, name, given[name])
+end
+
+function parameters.set(values)
+  given = values
+  for name in next, declared do assign(name) end
+end
+
 function parameters.declare(specs)
   for name, spec in order.pairs(specs) do
     if type(name) ~= "string" then error("a parameter's name must be text", 0) end
     local fields, problem = row(name, spec)
     if not fields then error("the parameter " .. name .. " " .. problem, 0) end
     declared[name] = fields
-    local given = setup.params[name]
-    if given == nil then given = fields[2] end
-    parameters.values[name] = given
+    assign(name)
   end
   return parameters.values
 end
 
 function parameters.report()
-  for _, fields in order.pairs(declared) do python.declare(unpack(fields, 1, fields.n)) end
+  for _, fields in order.pairs(declared) do python.report(unpack(fields, 1, fields.n)) end
 end
 
 return parameters

@@ -4,6 +4,7 @@ local _, setup = ...
 local floor, error, tonumber = math.floor, error, tonumber
 
 local M1, M2 = 4294967087, 4294944443
+local seed = setup.seed
 local a1, a2, a3, b1, b2, b3
 local random = {}
 
@@ -17,7 +18,7 @@ end
 function random.seed(own)
   own = tonumber(own) or 0
   own = own * 0 == 0 and floor(own % 2 ^ 31) or 0
-  local low, high = setup.seed % 2 ^ 26, floor(setup.seed / 2 ^ 26)
+  local low, high = seed % 2 ^ 26, floor(seed / 2 ^ 26)
   a1, a2, a3, b1, b2, b3 = low + 1, high + 1, own + 1, high + 1, own + 1, low + 1
   for _ = 1, 8 do uniform() end
 end
@@ -28,6 +29,11 @@ function random.random(low, high)
   local drawn = uniform() * (high - low + 1)
   if high - low < 0 then error("bad argument to 'random' (interval is empty)", 2) end
   return drawn - drawn % 1 + low
+end
+
+function random.reseed(matchSeed)
+  seed = matchSeed
+  random.seed(0)
 end
 
 random.seed(0)

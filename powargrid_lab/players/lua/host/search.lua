@@ -5,7 +5,7 @@ local board, guard, order = import "board", import "guard", import "order"
 local search, lock, tiles = setup.python.search, setup.python.lock, board.tiles
 local format, sub, concat, type, error, huge = string.format, string.sub, table.concat, type, error, math.huge
 
-local COST_FOR_A_TILE = 5
+local COST, COST_FOR_A_TILE, COST_OF_PYTHON = 2000, 5, 50000
 
 local function amount(value, default, what)
   if value == nil then value = default end
@@ -22,17 +22,23 @@ local function packed(list, what)
   return board.pack(list)
 end
 
-local function costOfEachTile(costOf)
-  local costs, written = {}, { [huge] = "inf" }
+-- A function's value on every tile, as text. "python" stands for the AI's Python function.
+local function eachTile(valueOf, what, blank, goals)
+  if valueOf == "python" then
+    guard.charge(COST_OF_PYTHON)
+    return valueOf
+  end
+  if type(valueOf) ~= "function" then error("the " .. what .. " must be a function", 0) end
+  local values, written = {}, { [huge] = "inf" }
   for number = 0, board.size - 1 do
     local tile = tiles[number]
-    local cost = tile.terrain == "land" and costOf(tile) or huge
-    if not written[cost] then
-      written[cost] = format("%.17g", amount(cost, nil, "the cost of tile " .. order.tostring(tile)))
+    local value = tile.terrain == "land" and valueOf(tile, goals) or blank
+    if not written[value] then
+      written[value] = format("%.17g", amount(value, nil, "the " .. what .. " of tile " .. order.tostring(tile)))
     end
-    costs[number + 1] = written[cost]
+    values[number + 1] = written[value]
   end
-  return concat(costs, ",")
+  return concat(values, " ")
 end
 
 -- Runs a request of the paths module, and returns Python's answer as a list.
@@ -40,22 +46,21 @@ return function(request, flood)
   local player, costs, purpose = request.player or setup.me, request.costs or {}, request.purpose or "path"
   if not board.owned[player] then error("player must be a seat of this match", 0) end
   if type(purpose) ~= "string" then error("purpose must be text", 0) end
-  local own, empty, enemy, eachTile
-  if type(costs) == "function" then
-    eachTile = costOfEachTile(costs)
-  elseif type(costs) == "table" then
+  local own, empty, enemy
+  if type(costs) == "table" then
     own, empty = amount(costs.own, 1, "the cost `own`"), amount(costs.empty, 1, "the cost `empty`")
     enemy = amount(costs.enemy, huge, "the cost `enemy`")
   else
-    error("costs must be a table or a function", 0)
+    own = eachTile(costs, "cost", huge)
   end
   local from, to = request.from and packed(request.from, "`from`"), packed(request.to, "`to`")
   local avoid = request.avoid and packed(request.avoid, "`avoid`") or ""
-  local limit, weight = amount(request.limit, huge, "limit"), finite(request.weight, 1, "weight")
+  local limit, weight = amount(request.limit, huge, "limit"), amount(request.weight, 1, "weight")
   local jitter = finite(request.jitter, 0, "jitter")
-  guard.charge(COST_FOR_A_TILE * board.size + 2000)
+  local heuristic = request.heuristic and eachTile(request.heuristic, "heuristic", 0, request.to) or nil
+  guard.charge(COST + COST_FOR_A_TILE * board.size)
   local answer = { search(sub(purpose, 1, 200), player, from or nil, to, avoid,
-    flood == true, limit, weight, jitter, own, empty, enemy, eachTile) }
+    flood == true, limit, weight, jitter, heuristic, own, empty, enemy) }
   lock()
-  return answer
+  return type(answer[1]) == "string" and error(answer[1], 0) or answer
 end

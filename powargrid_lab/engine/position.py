@@ -1,0 +1,88 @@
+"""A position as NumPy grids, for cost functions and agents written in Python."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from powargrid_lab.engine import names as n
+from powargrid_lab.engine.state import State
+
+
+class Position:
+    """The board as the mover sees it. Every grid is a new array, indexed `[y, x]`."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+    def _grid(self, field: str) -> NDArray[Any]:
+        return self.state.tiles[field].astype(np.int64).reshape(self.shape)
+
+    @property
+    def me(self) -> int:
+        """The mover's seat."""
+        return self.state.mover
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """`(height, width)`."""
+        return self.state.height, self.state.width
+
+    @property
+    def x(self) -> NDArray[np.int64]:
+        """Each tile's column."""
+        return self._grid("x")
+
+    @property
+    def y(self) -> NDArray[np.int64]:
+        """Each tile's row."""
+        return self._grid("y")
+
+    @property
+    def terrain(self) -> NDArray[np.str_]:
+        """`"land"`, `"water"` or `"rock"`."""
+        return np.array(n.TERRAINS)[self._grid("terrain")]
+
+    @property
+    def piece(self) -> NDArray[np.str_]:
+        """`"line"`, `"plant"` and so on; `""` where there is none."""
+        return np.array([*n.PIECES, ""])[self._grid("kind")]
+
+    @property
+    def owner(self) -> NDArray[np.int64]:
+        """The seat that owns the piece; −1 where there is none."""
+        return self._grid("owner")
+
+    @property
+    def hp(self) -> NDArray[np.int64]:
+        """The piece's hit points; 0 where there is none."""
+        return self.state.tiles["hp"][self.state.tiles["piece"]].reshape(self.shape) * (self.owner != n.NOBODY)
+
+    @property
+    def charges(self) -> NDArray[np.int64]:
+        """The charges that a weapon holds."""
+        return self._grid("charges")
+
+    @property
+    def distance(self) -> NDArray[np.int64]:
+        """The piece's steps from its owner's nearest plant; −1 if it is cut off, or there is none."""
+        return self._grid("distance")
+
+    @property
+    def own(self) -> NDArray[np.bool_]:
+        """Where the mover has a piece."""
+        return np.equal(self.owner, self.me)
+
+    @property
+    def enemy(self) -> NDArray[np.bool_]:
+        """Where an enemy has a piece."""
+        teams = self.state.each_player("team")
+        return np.array([team != teams[self.me] for team in teams] + [False])[self.owner]
+
+    @property
+    def empty(self) -> NDArray[np.bool_]:
+        """Where there is land with nothing on it."""
+        return np.equal(self.owner, n.NOBODY) & np.equal(self._grid("terrain"), n.LAND)
+
+    def __repr__(self) -> str:
+        return f"<Position in round {self.state.round}, player {self.me} to move>"

@@ -1,0 +1,56 @@
+"""One candidate's terms, set against those of the chosen one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.players.log import Candidate, Decision
+
+
+@dataclass(frozen=True, repr=False)
+class WhyNot:
+    """`answer` says why in words. `table` has each term for the chosen candidate and for this one."""
+
+    answer: str
+    table: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return self.answer if self.table.empty else f"{self.answer}\n{self.table.to_string(float_format='{:g}'.format)}"
+
+
+def why_not(decision: Decision, width: int, where: Any) -> WhyNot:
+    """`where` is a candidate's number, or a tile, which stands for its best candidate that was not chosen."""
+    ranked = [decision.candidates[number] for number in decision.ranking()]
+    if isinstance(where, tuple | list):
+        if len(where) != 2:
+            raise ArgumentError(f"Give a tile as (x, y), or a candidate's number; not {where!r}.")
+        x, y = whole_number("x", where[0], 0, width - 1), whole_number("y", where[1], 0, 2**15)
+        here = [candidate for candidate in ranked if candidate.tile == y * width + x]
+        if not here:
+            answer = f"({x}, {y}) was never scored: {decision.source} did not list it as a candidate."
+            return WhyNot(answer, pd.DataFrame(columns=["chosen", "this", "difference"], dtype=float))
+        this = min(here, key=lambda candidate: candidate.chosen)
+    else:
+        this = decision.candidates[whole_number("candidate", where, 0, len(ranked) - 1)]
+
+    chosen = this if this.chosen else next((candidate for candidate in ranked if candidate.chosen), None)
+    table = pd.DataFrame({"chosen": chosen.terms if chosen else {}, "this": this.terms}, dtype=float).fillna(0)
+    table = table.assign(difference=table.this - table.chosen).sort_values("difference").rename_axis("term")
+    answer = f"{_name(this, width)} was chosen." if this.chosen else f"{_name(this, width)}: {this.reason}."
+    if chosen is None:
+        answer += " Nothing was chosen."
+    elif this.score < chosen.score:
+        answer += (
+            f" It scored {this.score:g} to {chosen.score:g} for {_name(chosen, width)},"
+            f" and lost most on {table.index[0]}."
+        )
+    elif chosen is not this:
+        answer += f" It scored {this.score:g}, and {_name(chosen, width)} was chosen with {chosen.score:g}."
+    return WhyNot(answer, table)
+
+
+def _name(candidate: Candidate, width: int) -> str:
+    place = None if candidate.tile is None else f"({candidate.tile % width}, {candidate.tile // width})"
+    return " at ".join(filter(None, (candidate.label, place))) or "a candidate with no tile"

@@ -1,0 +1,76 @@
+"""Asking a script something outside any match."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from powargrid_lab.engine.layout import Ints
+from powargrid_lab.engine.map_files import load_map
+from powargrid_lab.engine.state import State
+from powargrid_lab.errors import ScriptError
+from powargrid_lab.players.brain import Brain
+from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.lua.process import SandboxLostError
+from powargrid_lab.players.lua.seat import LuaSeat
+from powargrid_lab.players.parameters import Parameter
+from powargrid_lab.players.protocol import Turn
+from powargrid_lab.players.scripts import Script
+from powargrid_lab.search.astar import Floats
+
+
+class Request(NamedTuple):
+    """A search just as a script asked for it, in the terms of `Searcher.run`. `cost` includes the jitter."""
+
+    purpose: str
+    player: int
+    cost: Floats
+    starts: Ints
+    goals: Ints
+    options: dict[str, Any]
+
+
+def load(ai: Brain, state: State, player: int, budget: Budget) -> dict[str, Parameter]:
+    """Run a script's top level, and return the parameters that it declares. Raises ScriptError if that fails."""
+    with closing(LuaSeat(ai, state, player, 0, budget)) as seat:
+        seat.catch_up([])
+        try:
+            complaint, rows = seat.ask("describe")
+        except SandboxLostError:
+            complaint = f"{ai.script.main} ran out of time while loading."
+    if complaint:
+        raise ScriptError(complaint)
+    return {row[0]: Parameter(*row) for row in rows}
+
+
+@lru_cache(maxsize=256)
+def declared_parameters(script: Script) -> Mapping[str, Parameter] | None:
+    """What a script declares when it loads; None if it does not load."""
+    try:
+        return load(Brain(script), load_map("isle").start(), 0, Budget())
+    except ScriptError:
+        return None
+
+
+def searches(ai: Brain, state: State, seed: int, budget: Budget | None = None) -> list[Request]:
+    """The searches that an AI, new to the game, makes in the mover's turn. Raises ScriptError if it faults."""
+    with closing(LuaSeat(ai, state, state.mover, seed, budget or Budget())) as seat:
+        seat.catch_up([])
+        try:
+            fields, found = seat.play([], ("searches",))
+        except SandboxLostError:
+            raise ScriptError(f"{ai.script.main} ran out of time.") from None
+    turn = Turn(state.mover, *fields)
+    if turn.fault:
+        raise ScriptError(turn.log().console[-1].text)
+
+    def array(data: bytes | None, dtype: type) -> Any:
+        return None if data is None else np.frombuffer(data, dtype).copy()
+
+    return [
+        Request(purpose, player, array(cost, float), array(starts, np.int64), array(goals, np.int64), options)
+        for purpose, player, cost, starts, goals, how in found
+        for options in [how | {"h": array(how["h"], float)}]
+    ]

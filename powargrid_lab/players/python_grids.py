@@ -1,0 +1,45 @@
+"""Costs and heuristics written in Python: a position in, a grid of numbers out."""
+
+import traceback
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from powargrid_lab.engine.names import Tile
+from powargrid_lab.engine.position import Position
+from powargrid_lab.engine.state import State
+from powargrid_lab.errors import ArgumentError
+from powargrid_lab.search.astar import Floats
+from powargrid_lab.search.searcher import describe_bad_value
+
+
+def evaluate(function: Callable[..., Any] | None, job: str, memory: bytes, goals: Sequence[int]) -> bytes | str:
+    """Answer a script's request for the `cost` or `heuristic` grid: its bytes, or what went wrong."""
+    if function is None:
+        return f"this AI has no Python {job} function"
+    state = State(memory)
+    extra = [[Tile(goal % state.width, goal // state.width) for goal in goals]] if job == "heuristic" else []
+    try:
+        return checked_grid(job, function(Position(state), *extra), (state.height, state.width)).tobytes()
+    except Exception as error:
+        return describe_error(error)
+
+
+def checked_grid(job: str, values: Any, shape: tuple[int, int]) -> Floats:
+    """What a user's function returned, as an array of that shape with no negative number or NaN."""
+    grid = np.asarray(np.nan if values is None else values, float)
+    if grid.shape != shape:
+        got = "None" if values is None else f"shape {grid.shape}"
+        raise ArgumentError(f"The {job} function must return an array of shape {shape}, indexed [y, x]; not {got}.")
+    if not (grid >= 0).all():
+        raise ArgumentError(describe_bad_value(job, grid.ravel(), shape[1]))
+    return np.array(grid, order="C")
+
+
+def describe_error(error: Exception) -> str:
+    """The error first, then its traceback without the frame that caught it."""
+    if isinstance(error, ArgumentError):
+        return str(error)
+    frames = traceback.format_tb(error.__traceback__)[1:]
+    return "".join([*traceback.format_exception_only(error), *frames]).rstrip()

@@ -1,0 +1,23 @@
+"""A progress bar, as text so that it survives in a saved notebook."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tqdm import tqdm
+
+
+@contextmanager
+def bar(total: int | None, title: str, shown: bool, delay: float = 0) -> Iterator[Callable[..., None]]:
+    """Gives a function that counts matches, with an optional note. The bar appears after `delay` seconds."""
+    file = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    options: dict[str, Any] = {"unit": " matches", "mininterval": 0.3, "delay": delay, "file": file}
+    with tqdm(total=total, desc=title, disable=not shown, **options) as meter:
+
+        def advance(count: int = 1, note: str = "") -> None:
+            if note:
+                meter.set_postfix_str(note, refresh=False)
+            meter.update(count)
+
+        yield advance

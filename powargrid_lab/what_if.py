@@ -1,0 +1,103 @@
+"""`RegretMap` and `diff`: questions that take many games or positions to answer."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import pandas as pd
+
+from powargrid_lab.engine.map_files import SKIRMISH_MAPS
+from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.experiments import outcomes, regret
+from powargrid_lab.experiments.planning import listed
+from powargrid_lab.experiments.workers import Workers
+from powargrid_lab.match import Match
+from powargrid_lab.play import differences, forking
+from powargrid_lab.play.frames import frame
+from powargrid_lab.play.record import Record
+from powargrid_lab.play.setup import MAX_SEED
+from powargrid_lab.players.ai import AILike, as_ai
+from powargrid_lab.progress import bar
+from powargrid_lab.runs import Runs
+
+MAX_GAMES = 100_000
+
+
+class RegretMap:
+    """Where a decision's scores are wrong: `RegretMap(match, decision=12)`.
+
+    Each of the best-scored `candidates` (a count, or a list of their numbers) is forced, and the game is
+    played out under the same `games` new seeds. In `table`, `win_rate` is the mover's, with a draw as ½,
+    and `gain` is how much it differs from that of the AI's own choice; both have 95% intervals.
+    """
+
+    def __init__(
+        self,
+        match: Match,
+        decision: int,
+        candidates: int | Iterable[int] = 6,
+        games: int = 100,
+        seed: int = 0,
+        *,
+        workers: int | None = None,
+        executor: Any = None,
+        progress: bool = True,
+    ) -> None:
+        if not isinstance(match, Match):
+            raise ArgumentError(f"A regret map needs a Match, not {match!r}.")
+        played, place, made = forking.find_decision(match._timeline, match._moment, decision)
+        if not made.candidates:
+            raise ArgumentError(f"Decision {decision} had no candidates.")
+        if isinstance(candidates, Iterable):
+            given = [whole_number("candidate", number, 0, len(made.candidates) - 1) for number in candidates]
+            numbers = list(dict.fromkeys(regret.leading(played, place, 0) + given))
+        else:
+            numbers = regret.leading(played, place, whole_number("candidates", candidates, 1, 10_000))
+        games, seed = whole_number("games", games, 1, MAX_GAMES), whole_number("seed", seed, 0, MAX_SEED)
+        self.match, self.decision = match, int(decision)
+        self.table = regret.measure(
+            match._record, played, place, numbers, games, seed, Workers(workers, executor), progress
+        )
+
+    def __repr__(self) -> str:
+        shown = self.table.drop(columns=["games", "distinct"]).dropna(axis="columns", how="all")
+        return shown.to_string(index=False, float_format="{:.2f}".format)
+
+
+def diff(
+    first: AILike,
+    second: AILike,
+    matches: Match | Iterable[Match] | Runs | None = None,
+    player: int | None = None,
+    *,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Put two AIs in the same recorded positions, and list the turns in which they act differently.
+
+    The positions are the turns of `player`, by default everyone, in `matches`, by default `first`
+    against itself on the four maps. Each row has the `first` and `second` AI's first differing action,
+    and its `cause`: for a `term`, which one, and by how many points it moved the choice.
+    """
+    one, other = as_ai(first), as_ai(second)
+    if matches is None:
+        matches = [Match(name, [one, one], seed=0).play() for name in SKIRMISH_MAPS]
+    given = matches if isinstance(matches, Runs) else listed(matches)
+    rows: list[tuple[Any, ...]] = []
+    with bar(len(given), "diff", progress, delay=1) as advance:
+        for match_id, record, turns in _records(given):
+            seats = range(len(record.setup.ais))
+            for seat in seats if player is None else [whole_number("player", player, 0, seats[-1])]:
+                rows += differences.rows(one, other, match_id, record, turns, seat)
+            advance()
+    return frame(differences.COLUMNS, sorted(rows, key=lambda row: row[:2]))
+
+
+def _records(matches: Runs | list[Match]) -> Iterator[tuple[int, Record, int]]:
+    """Each match's id, its record, and how many of its turns are finished."""
+    if isinstance(matches, Runs):
+        for match_id, setup, moves in matches._arena.stored(matches._plan, matches._matches.match_id.tolist()):
+            yield match_id, outcomes.rebuild(setup, moves, with_log=False), len(moves.codes)
+        return
+    for number, match in enumerate(matches):
+        if not isinstance(match, Match):
+            raise ArgumentError(f"matches must be a Match, a list of them, or a tournament's runs; not {match!r}.")
+        yield number, match._record, match._moment.turn
