@@ -11,7 +11,7 @@ from powargrid_lab.views.figures import PLAIN_TEXT
 from powargrid_lab.views.scene import Data
 
 LOSS_TO_WIN = LinearSegmentedColormap.from_list("score", [ORANGE, "#f4f4f2", BLUE])
-CELL_NOTE = "Below each is its 95% interval; bold where that leaves out 50%."
+CELL_NOTE = "Bold where the 95% interval leaves out 50%."
 MAX_INCHES = 12
 
 
