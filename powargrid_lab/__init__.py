@@ -1,8 +1,15 @@
 """A Jupyter workbench for studying and teaching game AI. Start with `Match`."""
 
+import sys
+
 import lazy_loader
 
 __version__ = "0.1.0"
 
 # The public names are listed in __init__.pyi. Each is imported when it is first used.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    from powargrid_lab import magics
+
+    magics.register(_shell)

@@ -17,6 +17,7 @@ from .players.ai import AI as AI
 from .players.ai import bundled_ais as bundled_ais
 from .players.budget import Budget as Budget
 from .runs import Runs as Runs
+from .search.paths import find_path as find_path
 from .studies import compare as compare
 from .studies import sweep as sweep
 from .studies import tournament as tournament

@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,6 +27,15 @@ def lab(options: argparse.Namespace) -> int:
     copied = workspace.fill(options.folder)
     print(f"Copied {len(copied)} new files into {options.folder}. Files that were there are as you left them.")
     return 0 if options.no_open else workspace.open_in_jupyter(options.folder, options.jupyter_arguments)
+
+
+def new(options: argparse.Namespace) -> int:
+    """Start an AI of your own, in a new folder, from the example."""
+    from powargrid_lab import workspace
+
+    main = workspace.new_ai(options.folder)
+    print(f"Edit {main}, then try it:\n  powargrid compare {shlex.quote(str(options.folder))} daft_wullie")
+    return 0
 
 
 def play(options: argparse.Namespace) -> int:
@@ -92,6 +102,8 @@ def _parser() -> argparse.ArgumentParser:
     add("folder", nargs="?", type=Path, default=Path("powargrid"), help="default: %(default)s")
     add("--no-open", action="store_true", help="only copy the files")
     add("--jupyter", dest="jupyter_arguments", nargs=argparse.REMAINDER, default=[], help="pass the rest to JupyterLab")
+
+    command(new).add_argument("folder", type=Path, metavar="NAME")
 
     add = command(play).add_argument
     add("ais", nargs="*", metavar="AI", help=f"one for each seat: {AI_HELP}")

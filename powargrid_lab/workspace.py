@@ -1,5 +1,6 @@
 """A folder of the user's own, with copies of the notebooks, example AIs and maps."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,7 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from powargrid_lab import bundled
+from powargrid_lab.errors import FileError
 from powargrid_lab.files import replacing
+from powargrid_lab.players.ai import bundled_ais
 
 TOUR = "notebooks/01_tour.ipynb"
 
@@ -25,6 +28,25 @@ def fill(folder: Path) -> list[Path]:
                     file.write(source.read_bytes())
                 copied.append(target)
     return copied
+
+
+def new_ai(folder: Path) -> Path:
+    """Make a folder with the example AI, and with what an editor needs for completion. Returns its main file."""
+    folder = folder.expanduser()
+    if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
+        raise FileError(f"{folder} exists already. Choose another name.")
+    if str(folder) in bundled_ais():
+        raise FileError(f"{folder} is a bundled AI. Choose another name, such as my_{folder}.")
+    settings = {"runtime.version": "Lua 5.2", "workspace.library": [".library"], "diagnostics.globals": ["turn"]}
+    shared = bundled.AI_SCRIPTS / "shared"
+    files = {"main.lua": (bundled.AI_SCRIPTS / "daft_wullie.lua").read_bytes()}
+    files[".luarc.json"] = json.dumps(settings, indent=2).encode()
+    for source in (bundled.AI_SCRIPTS / "definitions/powargrid.lua", *shared.glob("*.lua")):
+        files[f".library/{source.name}"] = source.read_bytes()
+    for name, data in files.items():
+        with replacing(folder / name) as file:
+            file.write(data)
+    return folder / "main.lua"
 
 
 def open_in_jupyter(folder: Path, arguments: Sequence[str]) -> int:

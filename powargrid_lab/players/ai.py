@@ -1,5 +1,6 @@
 """An AI: a script, and values for its parameters."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from os import PathLike
@@ -9,9 +10,9 @@ from typing import Any, TypeAlias
 from powargrid_lab import bundled
 from powargrid_lab.errors import AIError, unknown
 from powargrid_lab.players.brain import Brain
-from powargrid_lab.players.lua.probes import declared_parameters
+from powargrid_lab.players.lua.probes import declared_parameters, try_loading
 from powargrid_lab.players.parameters import Parameter, Value, plain
-from powargrid_lab.players.scripts import Script, read_script
+from powargrid_lab.players.scripts import Script, gather, read_script
 
 AILike: TypeAlias = "AI | str | PathLike[str]"
 
@@ -92,6 +93,17 @@ class AI(Brain):
 
 def as_ai(source: AILike) -> AI:
     return source if isinstance(source, AI) else AI(source)
+
+
+def define(name: str, source: str, shared: str | PathLike[str] | None = None) -> None:
+    """Make a name stand for some Lua. If that does not load, raise a ScriptError and change nothing."""
+    if not re.fullmatch(r"\w[\w-]*", name):
+        raise AIError(f"An AI's name is made of letters, digits, _ and -; not {name!r}.")
+    if name in _bundled():
+        raise AIError(f"{name} is a bundled AI. Choose another name, such as my_{name}.")
+    script = gather(f"{name}.lua", source.encode(errors="replace"), shared=_shared_folder(shared) if shared else None)
+    try_loading(script)
+    DEFINED[name] = script
 
 
 def _bundled() -> dict[str, Path]:

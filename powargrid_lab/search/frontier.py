@@ -51,8 +51,8 @@ def push(queue: Frontier, entries: Records, key: float, tile: int) -> None:
 
 
 @helper
-def pop(queue: Frontier, entries: Records) -> int:
-    """Take the tile with the lowest key. In the ring, the newest of equals comes first."""
+def pop(queue: Frontier, entries: Records) -> tuple[int, float]:
+    """Take the tile with the lowest key, and give both. In the ring, the newest of equals comes first."""
     if queue.in_ring:
         bucket = _lowest_bucket(queue)
         at = queue.first[bucket]
@@ -62,10 +62,11 @@ def pop(queue: Frontier, entries: Records) -> int:
             queue.filled[bucket >> 6] ^= np.uint64(entry.next == NONE) << np.uint64(bucket & 63)
             entry.next, queue.free = queue.free, at
             queue.in_ring -= 1
-            return int64(entry.tile)
+            return int64(entry.tile), entry.key
     else:
         queue.lowest = int(max(0.0, min(entries[-1].key * queue.per_key, 2.0**62)))
-    return _pop_heap(queue, entries)
+    key = entries[-1].key
+    return _pop_heap(queue, entries), key
 
 
 @helper

@@ -45,11 +45,16 @@ def load(ai: Brain, state: State, player: int, budget: Budget) -> dict[str, Para
     return {row[0]: Parameter(*row) for row in rows}
 
 
+def try_loading(script: Script) -> dict[str, Parameter]:
+    """`load`, in the first seat of a bundled map."""
+    return load(Brain(script), load_map("isle").start(), 0, Budget())
+
+
 @lru_cache(maxsize=256)
 def declared_parameters(script: Script) -> Mapping[str, Parameter] | None:
     """What a script declares when it loads; None if it does not load."""
     try:
-        return load(Brain(script), load_map("isle").start(), 0, Budget())
+        return try_loading(script)
     except ScriptError:
         return None
 

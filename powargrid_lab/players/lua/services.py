@@ -88,7 +88,7 @@ class Services:
             options = {"weight": weight, "limit": limit, "h": None if h is None else h.tobytes()}
             self.found.append((text(purpose), player, cost.tobytes(), sources.tobytes(), targets.tobytes(), options))
         path = searcher.run(cost, sources, targets, weight=weight, limit=limit, h=h).tolist()
-        total, expanded = searcher.g.item(path[-1]) if path else None, searcher.expanded
+        total, expanded = searcher.cost if path else None, searcher.expanded
         self.writer.searches.append((len(self.writer.actions), text(purpose), total, expanded, path))
         return (expanded, *searcher.g[wanted].tolist()) if flood else (expanded, total or 0, *path)
 

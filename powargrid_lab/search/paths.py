@@ -1,0 +1,125 @@
+"""`find_path`: the AIs' own search, on any grid of costs."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from powargrid_lab.engine.layout import Ints
+from powargrid_lab.errors import ArgumentError
+from powargrid_lab.search.astar import Floats
+from powargrid_lab.search.searcher import Searcher, describe_bad_value
+
+MAX_TILES = 2**26
+MAX_KEPT_TILES = 2**21  # the memory of a search on a larger grid is given back
+
+_kept = threading.local()
+
+
+class Tiles(Sequence[tuple[int, int]]):
+    """A path's tiles as `(x, y)`. It acts as a list of tuples, and `np.array(tiles)` has a row for each."""
+
+    __slots__ = ("_numbers", "_width")
+
+    def __init__(self, numbers: Ints, width: int) -> None:
+        self._numbers, self._width = numbers, width
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @overload
+    def __getitem__(self, index: int) -> tuple[int, int]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[tuple[int, int]]: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return list(Tiles(self._numbers[index], self._width))
+        y, x = divmod(int(self._numbers[index]), self._width)
+        return x, y
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        y, x = np.divmod(self._numbers, self._width)
+        return zip(x.tolist(), y.tolist(), strict=True)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return np.column_stack(np.divmod(self._numbers, self._width)[::-1]).astype(dtype or np.int64)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+class Path(NamedTuple):
+    """`tiles` runs from a start to a goal. With no route it is empty, and `cost` is infinite."""
+
+    tiles: Tiles
+    cost: float
+    expanded: int
+
+
+def find_path(
+    cost: ArrayLike,
+    starts: Sequence[Any],
+    goals: Sequence[Any],
+    diagonal: bool = False,
+    *,
+    weight: float = 1.0,
+    heuristic: ArrayLike | None = None,
+) -> Path:
+    """The cheapest path from any of `starts` to any of `goals`, which are lists of `(x, y)`.
+
+    `cost[y, x]` is the cost of entering a tile, and `inf` blocks it. A diagonal step costs √2 times
+    the tile, and never cuts a corner. The heuristic is the distance to the nearest goal times the
+    cheapest cost, unless you give a grid of your own. `weight` multiplies it: 0 is Dijkstra, 1 is A*,
+    more trades the best path for speed, and `inf` is greedy.
+    """
+    grid = _grid("cost", cost)
+    height, width = grid.shape
+    if heuristic is not None:
+        heuristic = _estimates(heuristic, grid)
+    if weight != 1.0 and not (isinstance(weight, int | float | np.number) and weight >= 0):
+        raise ArgumentError(f"weight must be a number that is 0 or more, not {weight!r}.")
+    searcher = getattr(_kept, "searcher", None)
+    if searcher is None or searcher.width != width or searcher.height != height:
+        searcher = Searcher(width, height)
+        _kept.searcher = searcher if grid.size <= MAX_KEPT_TILES else None
+    sources, targets = _numbers("starts", starts, width, height), _numbers("goals", goals, width, height)
+    path = searcher.run(grid.ravel(), sources, targets, diagonal=diagonal, weight=weight, h=heuristic)
+    return Path(Tiles(path.copy(), width), searcher.cost, searcher.expanded)
+
+
+def _grid(name: str, values: ArrayLike) -> Floats:
+    try:
+        grid = np.asarray(values, np.float64)
+    except (TypeError, ValueError) as error:
+        raise ArgumentError(f"{name} must be a rectangular grid of numbers: {error}") from None
+    if grid.ndim != 2 or not 0 < grid.size <= MAX_TILES:
+        raise ArgumentError(f"{name} must be a 2-D grid of 1 to {MAX_TILES:,} tiles, not one of shape {grid.shape}.")
+    return grid if grid.flags.writeable else grid.copy()
+
+
+def _estimates(heuristic: ArrayLike, cost: Floats) -> Floats:
+    grid = _grid("heuristic", heuristic)
+    if grid.shape != cost.shape:
+        raise ArgumentError(f"heuristic has shape {grid.shape}, but cost has {cost.shape}.")
+    if not (grid >= 0).all():
+        raise ArgumentError(describe_bad_value("heuristic", grid.ravel(), grid.shape[1]))
+    return grid.ravel()
+
+
+def _numbers(name: str, tiles: Sequence[Any], width: int, height: int) -> Ints:
+    numbers = []
+    try:
+        for x, y in tiles:
+            if not (0 <= x < width and 0 <= y < height) or x % 1 or y % 1:
+                raise ArgumentError(f"({x}, {y}) in {name} is not a tile of the {width}×{height} grid.")
+            numbers.append(int(y) * width + int(x))
+    except (TypeError, ValueError) as error:
+        if isinstance(error, ArgumentError):
+            raise
+        raise ArgumentError(f"{name} must be a list of (x, y), such as [(0, 0)]; not {tiles!r}.") from None
+    return np.array(numbers, np.int64)
