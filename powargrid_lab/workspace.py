@@ -22,7 +22,7 @@ def fill(folder: Path) -> list[Path]:
         for source in sorted(top.rglob("*")):
             name = source.relative_to(bundled.ROOT)
             target = folder.expanduser() / name
-            wanted = source.is_file() and not any(part.startswith((".", "__")) for part in name.parts)
+            wanted = source.is_file() and not any(part.startswith((".", "__")) for part in name.parts[:-1])
             if wanted and not os.path.lexists(target):
                 with replacing(target) as file:
                     file.write(source.read_bytes())

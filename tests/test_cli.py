@@ -37,3 +37,11 @@ def test_tournament_and_compare_print_what_python_finds(capsys, tmp_path):
     assert capsys.readouterr().out.startswith(repr(pl.load(tmp_path)))
     assert main(["compare", "daft_wullie", "random", *options]) == 0
     assert capsys.readouterr().out.strip() == repr(pl.compare("daft_wullie", "random", "isle", seed=3, workers=1))
+
+
+def test_new_starts_an_ai_that_plays_and_never_overwrites(tmp_path, capsys):
+    assert main(["new", str(tmp_path / "mine")]) == 0
+    assert pl.Match("isle", [tmp_path / "mine", "random"], seed=1).play().result.winner == 0
+    assert (tmp_path / "mine/.library/powargrid.lua").read_text().startswith("---@meta")
+    assert main(["new", str(tmp_path / "mine")]) == 2
+    assert "exists already" in capsys.readouterr().err

@@ -1,7 +1,9 @@
 """A script that goes wrong is out, says where, and harms nothing else."""
 
+import signal
 import subprocess
 import sys
+import threading
 import time
 
 import psutil
@@ -198,3 +200,34 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_an_interrupt_stops_the_script_and_the_match_can_go_on(write):
+    slow = write("slow.lua", "function turn() while os.clock() < 1 and Game.GetRound() == 2 do end end")
+    match = pl.Match("isle", [slow, "random"], seed=1, budget=pl.Budget(instructions=10**9)).step_turn().step_turn()
+    pid = match._record._players[0][1].box.pid
+    threading.Timer(0.1, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        match.play()
+    assert not psutil.pid_exists(pid)
+    assert (len(match.turns), match.play().result.reason) == (2, "plants")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads another process's limits")
+def test_the_system_confines_the_process_too(first_turn):
+    match = first_turn("function turn() end")
+    process = psutil.Process(match._record._players[0][1].box.pid)
+    assert process.rlimit(psutil.RLIMIT_FSIZE) == process.rlimit(psutil.RLIMIT_NPROC) == (0, 0)
+    assert 0 < process.rlimit(psutil.RLIMIT_AS)[0] < process.memory_info().vms + 2**31
+
+
+def test_a_hosts_error_never_hands_over_a_python_object(first_turn):
+    """Lua's stack is nearly full at some depth of this, and there lupa itself raises an exception."""
+    match = first_turn("""
+        local function nest(depth)
+          local ok, problem = pcall(function() print() return nest(depth + 1) end)
+          assert(type(problem) ~= "userdata")
+          return ok
+        end
+        function turn() nest(0) Debug.warning("done") end""")
+    assert match.console.text.iloc[-1] == "done"
