@@ -1,6 +1,7 @@
 """The `powargrid` command: a thin layer over the same calls that a notebook makes."""
 
 import argparse
+import io
 import json
 import re
 import shlex
@@ -134,6 +135,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may hold letters that the terminal lacks
     try:
         return int(options.run(options))
     except pl.PowargridError as error:

@@ -54,7 +54,7 @@ def run(
     if not scale >= 0:
         return BAD_COST, np.inf, 0, 0
     g_weight, h_weight = (0.0, 1.0) if weight == np.inf else (1.0, weight)
-    frontier.reset(queue, ROOT_2 * (g_weight * estimates.dear(cost) + h_weight * scale))
+    frontier.reset(queue, ROOT_2 * (g_weight * estimates.dear(cost) + h_weight * scale), width + height)
     if not frontier.has_room(queue, entries, len(starts)):
         return OUT_OF_ROOM, np.inf, 0, 0
     for at in range(len(cost)):

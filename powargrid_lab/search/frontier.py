@@ -13,7 +13,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from powargrid_lab.engine.layout import Records
 from powargrid_lab.jit import helper
 
-BUCKETS = 1024
+BUCKETS = 4096
 LONGEST_WALK = 6
 NONE = -1
 
@@ -29,9 +29,9 @@ ENTRY = np.dtype([("key", "f8"), ("tile", "i4"), ("next", "i4")], align=True)
 
 
 @helper
-def reset(queue: Frontier, span: float) -> None:
-    """Empty the queue. `span` is how far above the last key taken a new one is likely to be."""
-    queue.per_key = (BUCKETS - 2) / span if span > 0 else 1.0
+def reset(queue: Frontier, span: float, size: int) -> None:
+    """Empty the queue. It is likely to hold about `size` keys, up to `span` above the last one taken."""
+    queue.per_key = min(BUCKETS - 2, 4 * size) / span if span > 0 else 1.0
     queue.lowest = queue.in_ring = queue.in_heap = queue.used = 0
     queue.free = NONE
     for word in range(BUCKETS // 64):

@@ -45,6 +45,7 @@ IDIOMS = {
         print((pcall(require, "lpeg")), require "made", require("string") == string, package.loaded.made)""",
         "false\tmade\ttrue\tmade",
     ),
+    "writing to the console": ("io.write('a', 1) io.stdout:write('b'):write('c\\n')", "a1bc"),
     "strict globals": (
         """setmetatable(_G, {__index = function(_, name) error("no " .. name, 0) end})
         print(pcall(function() return typo end))""",

@@ -35,6 +35,7 @@ env.Host = {
 
 -- Libraries reach for these. The clock runs on instructions, so that a seed fixes it too.
 env.os = { time = function() return 0 end, clock = function() return guard.used() / 1e8 end }
+env.io = import("output").io
 env.debug = { traceback = function(message)
   if message ~= nil and type(message) ~= "string" then return message end
   return (message and message .. "\n" or "") .. (stack.traceback(guard.thread) or "")
@@ -85,7 +86,7 @@ function env.collectgarbage(option)
   return 0
 end
 
-for _, name in ipairs({ "_G", "bit32", "coroutine", "debug", "math", "os", "package", "string", "table" }) do
+for _, name in ipairs({ "_G", "bit32", "coroutine", "debug", "io", "math", "os", "package", "string", "table" }) do
   loader.package.loaded[name] = env[name]
 end
 

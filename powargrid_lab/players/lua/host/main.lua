@@ -22,7 +22,7 @@ end
 local guard, faults, whatIf = import "guard", import "faults", import "whatif"
 local board, decisions, order = import "board", import "decisions", import "order"
 local parameters, loader, env = import "parameters", import "loader", import "environment"
-local loaded, watcher = false, nil
+local output, loaded, watcher = import "output", false, nil
 
 collectgarbage("setpause", 400) -- at the memory limit, Lua still collects before it gives up
 
@@ -44,6 +44,7 @@ local function play()
   local turn = turnFunction()
   if watcher and watcher.turnStarts then watcher.turnStarts() end
   turn()
+  output.flush()
 end
 
 local host = { setParameters = parameters.set, reseed = import("random").reseed, force = decisions.force }
