@@ -50,11 +50,13 @@ def run(
 
     Returns where it starts there (or OUT_OF_ROOM, or BAD_COST), its cost, the tiles expanded, and the rows traced.
     """
-    queue, height, scale = queues[0], len(cost) // width, estimates.cheapest(cost)
+    queue, height = queues[0], len(cost) // width
+    scale, has_walls = estimates.cheapest(cost)
     if not scale >= 0:
         return BAD_COST, np.inf, 0, 0
     g_weight, h_weight = (0.0, 1.0) if weight == np.inf else (1.0, weight)
-    frontier.reset(queue, ROOT_2 * (g_weight * estimates.dear(cost) + h_weight * scale), width + height)
+    span = (g_weight * estimates.dear(cost) + h_weight * scale) * (1.5 if diagonal else 1.05)
+    frontier.reset(queue, span, width + height)
     if not frontier.has_room(queue, entries, len(starts)):
         return OUT_OF_ROOM, np.inf, 0, 0
     for at in range(len(cost)):
@@ -79,7 +81,7 @@ def run(
             frontier.push(queue, entries, h_weight * estimate, at)
             traced = _note(trace, traced, at, START, 0.0, estimate)
 
-    # A new tile whose key is no higher than the last one taken would come straight off the frontier. It skips it.
+    # In a corridor, the one new tile would often come straight off the frontier again. Then it skips it.
     following, following_key, next_x, next_y = int64(NONE), 0.0, int64(0), int64(0)
     while following != NONE or queue.in_ring or queue.in_heap:
         if following == NONE:
@@ -101,6 +103,7 @@ def run(
             return OUT_OF_ROOM, np.inf, 0, 0
 
         better = steps.improving(cost, g, at, x, y, width, height, diagonal)
+        in_corridor = has_walls and better & (better - 1) == 0
         while better:
             step = trailing_zeros(better)
             better &= better - 1
@@ -113,9 +116,7 @@ def run(
             estimate = scale * estimates.distance(x + dx - goal_x, y + dy - goal_y, diagonal) if one_goal else h[there]
             new_key = g_weight * new_g + h_weight * estimate
             traced = _note(trace, traced, int64(there), at, new_g, estimate)
-            if new_key <= key and (following == NONE or new_key <= following_key):
-                if following != NONE:
-                    frontier.push(queue, entries, following_key, following)
+            if in_corridor and (new_key <= key or queue.in_ring + queue.in_heap == 0):
                 following, following_key, next_x, next_y = int64(there), new_key, x + dx, y + dy
             else:
                 frontier.push(queue, entries, new_key, int64(there))

@@ -11,8 +11,8 @@ _SAMPLES = 61
 
 
 @helper
-def cheapest(cost: Floats) -> float:
-    """The least cost, 0 if all are infinite, or NaN if any is negative or NaN.
+def cheapest(cost: Floats) -> tuple[float, bool]:
+    """The least cost (0 if all are infinite, NaN if any is negative or NaN), and whether any is infinite.
 
     Read as unsigned integers, good costs are in order and bad ones lie above infinity; that loop vectorises.
     """
@@ -21,8 +21,9 @@ def cheapest(cost: Floats) -> float:
         bits = np.float64(cost[at] + 0.0).view(np.uint64)  # adding 0 turns −0 into 0
         least, greatest = min(least, bits), max(greatest, bits)
     if greatest > _INFINITY_BITS:
-        return np.nan
-    return 0.0 if least == _INFINITY_BITS else float(np.uint64(least).view(np.float64))
+        return np.nan, False
+    lowest = 0.0 if least == _INFINITY_BITS else float(np.uint64(least).view(np.float64))
+    return lowest, bool(greatest == _INFINITY_BITS)
 
 
 @helper

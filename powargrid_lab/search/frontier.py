@@ -31,7 +31,7 @@ ENTRY = np.dtype([("key", "f8"), ("tile", "i4"), ("next", "i4")], align=True)
 @helper
 def reset(queue: Frontier, span: float, size: int) -> None:
     """Empty the queue. It is likely to hold about `size` keys, up to `span` above the last one taken."""
-    queue.per_key = min(BUCKETS - 2, 4 * size) / span if span > 0 else 1.0
+    queue.per_key = min(BUCKETS - 2, 16 * size) / span if span > 0 else 1.0
     queue.lowest = queue.in_ring = queue.in_heap = queue.used = 0
     queue.free = NONE
     for word in range(BUCKETS // 64):

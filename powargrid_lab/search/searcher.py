@@ -20,7 +20,8 @@ class Searcher:
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
-        self.g, self._h = np.empty(width * height), np.empty(width * height)
+        # Large arrays all start at the same place in a page, and would fight over the same lines of the cache.
+        self.g, self._h = np.empty(width * height + 200)[200:], np.empty(width * height)
         self._marks = np.empty(width * height, np.uint8)
         self._path = np.empty(width * height, np.int64)
         self._queue, self._entries = np.zeros(1, FRONTIER), np.empty(8 * (width + height), ENTRY)

@@ -28,7 +28,9 @@ def test_a_lone_file_takes_only_the_neighbours_that_it_names(write):
     assert set(ai.script.files) == {"bot.lua", "helper.lua"}
 
 
-@pytest.mark.parametrize("name", ["../outside", "..outside", "{root}/outside", "link", "linked.outside", "lupa", "a\\0"])
+@pytest.mark.parametrize(
+    "name", ["../outside", "..outside", "{root}/outside", "link", "linked.outside", "lupa", "a\\0"]
+)
 @pytest.mark.parametrize("computed", ["", " .. ''"])
 def test_require_stays_in_its_folders(write, tmp_path, name, computed):
     outside = write("outside.lua", "print('escaped')")
