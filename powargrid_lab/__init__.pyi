@@ -13,6 +13,7 @@ from .errors import PowargridError as PowargridError
 from .errors import ScriptError as ScriptError
 from .loading import load as load
 from .match import Match as Match
+from .pathlab.lab import PathLab as PathLab
 from .players.ai import AI as AI
 from .players.ai import bundled_ais as bundled_ais
 from .players.budget import Budget as Budget
@@ -24,5 +25,6 @@ from .studies import tournament as tournament
 from .studies import tune as tune
 from .what_if import RegretMap as RegretMap
 from .what_if import diff as diff
+from .what_if import side_by_side as side_by_side
 
 __version__: str

@@ -2,46 +2,33 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from threading import RLock
-from typing import TYPE_CHECKING, Any, Self
-from weakref import WeakSet
+from typing import TYPE_CHECKING, Any
 
+from powargrid_lab.cursor import Cursor
 from powargrid_lab.engine.map_files import MapLike
-from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.rules import Rules
-from powargrid_lab.engine.state import Result, State
-from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.errors import ArgumentError
 from powargrid_lab.files import replacing
-from powargrid_lab.play import forking, rows, saving
+from powargrid_lab.play import forking, saving
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
-from powargrid_lab.play.timeline import Moment, Timeline
-from powargrid_lab.players.ai import AI, AILike
+from powargrid_lab.play.timeline import Moment
+from powargrid_lab.players.ai import AILike
 from powargrid_lab.players.budget import Budget
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from powargrid_lab.debugger import Debugger
+    from powargrid_lab.play.profile import Profile
     from powargrid_lab.play.why_not import WhyNot
+    from powargrid_lab.reviewing import Review
     from powargrid_lab.views.controller import Controller
 
-# JupyterLab hands a widget's messages to another thread, so a click can arrive while a cell is playing.
-_STEPPING = RLock()
 
-
-def _table(name: str, doc: str) -> Any:
-    def build(match: "Match") -> "pd.DataFrame":
-        from powargrid_lab.play.frames import frame
-
-        return frame(rows.COLUMNS[name], rows.ROWS[name](match._timeline, match._moment))
-
-    return property(build, doc=f"{doc}\n\nColumns: {', '.join(rows.COLUMNS[name])}.")
-
-
-class Match:
+class Match(Cursor):
     """One game: `Match("isle", ["skirmish", "daft_wullie"], seed=1)`.
 
     `map` and each of `ais` is a bundled name or a path; an AI can also be an `AI(...)`. The seed
@@ -61,99 +48,6 @@ class Match:
         budget: Budget | None = None,
     ) -> None:
         self._open(Record(Setup.checked(map, ais, seed, plants, rules, budget)), Moment(0))
-
-    def _open(self, record: Record, moment: Moment) -> None:
-        self._record, self._timeline, self._moment = record, Timeline(record), moment
-        self._controllers: WeakSet[Controller] = WeakSet()
-
-    @classmethod
-    def _of(cls, record: Record, moment: Moment | None = None) -> Self:
-        match = cls.__new__(cls)
-        match._open(record, Moment(len(record.turns)) if moment is None else moment)
-        return match
-
-    def step(self) -> Self:
-        """Do one action, and return the match."""
-        with _STEPPING:
-            if self._has_turn():
-                self._moment = self._timeline.after(self._moment)
-        return self._announce()
-
-    def step_turn(self) -> Self:
-        """Finish the mover's turn, and return the match."""
-        self._finish_turn()
-        return self._announce()
-
-    def play(self) -> Self:
-        """Play to the end, and return the match."""
-        try:
-            while self._finish_turn():
-                pass
-        finally:
-            self._announce()
-        return self
-
-    def _finish_turn(self) -> bool:
-        with _STEPPING:
-            if has_turn := self._has_turn():
-                self._moment = Moment(self._moment.turn + 1)
-        return has_turn
-
-    def _announce(self) -> Self:
-        with _STEPPING:
-            for controller in list(self._controllers):
-                controller.refresh()
-        return self
-
-    def _has_turn(self) -> bool:
-        """Whether there is a turn to step through, asking the mover for one if need be."""
-        if self._moment.turn == len(self._record.turns) and self._record.result is None:
-            self._record.play_turn()
-        return self._moment.turn < len(self._record.turns)
-
-    @property
-    def result(self) -> Result | None:
-        """None until the game ends; then its `winner` (a team, or None for a draw), `reason` and `rounds`."""
-        return self._record.result if self._moment == self._timeline.end else None
-
-    @property
-    def state(self) -> State:
-        """A copy of the current position."""
-        return self._timeline.position(self._moment)
-
-    @property
-    def map(self) -> Map:
-        return self._record.setup.map
-
-    @property
-    def ais(self) -> tuple[AI, ...]:
-        """Who sits in each seat now."""
-        setup = self._record.setup
-        return tuple(setup.ai_at(seat, *self._moment) for seat in range(len(setup.ais)))
-
-    @property
-    def seed(self) -> int:
-        return self._record.setup.seed
-
-    @property
-    def rules(self) -> Rules:
-        """The rules in force: the defaults, changed by the map and then by the match."""
-        return self.map.rules.changed_by(self._record.setup.rules)
-
-    @property
-    def unrepeatable(self) -> str | None:
-        """Why the same seed might give another game; None if it cannot."""
-        return self._record.unrepeatable
-
-    actions = _table("actions", "Every attempted action, in order.")
-    events = _table("events", "Every hit, destruction, cut-off, wasted charge, discard of power and fault.")
-    decisions = _table("decisions", "Every candidate of every scored decision, with why it was passed over.")
-    terms = _table("terms", "The named parts of each candidate's score.")
-    searches = _table("searches", "Every path search.")
-    turns = _table("turns", "Every finished turn.")
-    pieces = _table("pieces", "The pieces in the current position.")
-    console = _table("console", "Every message from a script, tracebacks included.")
-    drawings = _table("drawings", "Every tile of the marks, paths and grids that scripts drew.")
 
     def fork(
         self,
@@ -188,7 +82,7 @@ class Match:
         # Changes wait until a forced decision has been scored, or its candidates might be others.
         later = Moment(moment.turn, moment.step + 1) if changes else moment
         if params is not None or ai is not None:
-            seat = state.mover if player is None else whole_number("player", player, 0, len(setup.ais) - 1)
+            seat = state.mover if player is None else self._seat(player)
             changes.append(forking.change_ai(setup, later, seat, ai, params))
         changes += [] if seed is None else forking.reseed(setup, later, seed)
         changes += [] if move is None else [forking.make_move(timeline, moment, move)]
@@ -204,41 +98,28 @@ class Match:
         _, _, made = forking.find_decision(self._timeline, self._moment, decision)
         return why_not(made, self._record.start.width, where)
 
-    def reload(self, player: int | None = None, ai: "AILike | None" = None) -> Self:
-        """Read a player's script again, by default everyone's that has changed, or put another `ai` in its seat.
+    def debug(self, turn: int | None = None, *, round: int | None = None, player: int | None = None) -> "Debugger":
+        """Play a turn again, paused at the first line of `turn()`. The match itself does not change.
 
-        It plays from the next turn, with fresh globals. If it does not load, this raises a ScriptError
-        and the old version plays on.
+        Give the `turn` as the tables number it, or a `round` and a `player`. By default it is the
+        latest turn that faulted, or else the next to be played, or else the last.
         """
-        with _STEPPING:
-            if self.result:
-                raise ArgumentError("The game is over. After a fault, retry() reloads and plays that turn again.")
-            self._reload(self._moment.turn + (self._moment.step > 0), player, ai)
-        return self._announce()
+        from powargrid_lab.debugger import Debugger
+        from powargrid_lab.play.turn_finding import find_turn
 
-    def retry(self, ai: "AILike | None" = None) -> Self:
-        """Go back to the latest fault, reload that player's script, and play the turn again."""
-        with _STEPPING:
-            faults = [number for number, turn in enumerate(self._record.turns[: self._moment.turn]) if turn.fault]
-            if not faults:
-                raise ArgumentError("No script has faulted. To change one in mid-game, use reload().")
-            self._reload(faults[-1], self._record.turns[faults[-1]].player, ai)
-        return self.step_turn()
+        return Debugger(*find_turn(self._timeline, self._moment, turn, round, player))
 
-    def _reload(self, turn: int, player: int | None, ai: "AILike | None") -> None:
-        record, setup = self._record, self._record.setup
-        if player is None and ai is not None:
-            raise ArgumentError("Say whose seat it is to take: reload(player, ai).")
-        if player is None:
-            sitting = enumerate(setup.ai_at(seat, turn) for seat in range(len(setup.ais)))
-            seats = [seat for seat, old in sitting if old.reread and old.reread().digest != old.script.digest]
-        else:
-            seats = [whole_number("player", player, 0, len(setup.ais) - 1)]
-        if changes := [forking.reloaded(record, turn, seat, ai) for seat in seats]:
-            record.close()
-            self._record = forking.branch(record, Moment(turn), changes)
-            self._timeline.follow(self._record)
-            self._moment = min(self._moment, Moment(turn))
+    def review(self, player: int) -> "Review":
+        """What went wrong for a player: faults, refusals, waste, cut-offs and turning points, with their Lua lines."""
+        from powargrid_lab.reviewing import Review
+
+        return Review(self._record, self._moment, self._seat(player))
+
+    def profile(self, player: int, turn: int | None = None) -> "Profile":
+        """Where a script's instructions went in one turn, by function and by line. By default, its busiest turn."""
+        from powargrid_lab.play.profile import profile
+
+        return profile(self._timeline, self._moment, self._seat(player), turn)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the match, with its scripts and its whole log, for `load` to read."""
@@ -258,24 +139,35 @@ class Match:
         round: int | None = None,
         player: int | None = None,
         term: str | None = None,
+        weights: Mapping[str, float] | None = None,
+        grid: str | None = None,
         ax: "Axes | None" = None,
     ) -> "Figure":
         """A decision's scores on the position in which it was made, as a matplotlib figure.
 
         `decision` is a number from `match.decisions`. Without one, this shows the latest decision worth
         looking at, among those of the `kind`, `round` and `player` given. A tile shows its best
-        candidate's score, or with `term` that one part of it.
+        candidate's score, or with `term` that one part of it. `weights={"danger": 2}` multiplies terms,
+        and marks what would then lead. `grid` shows instead what a script last drew with `Debug.grid`.
         """
+        from powargrid_lab.play.weighting import checked_weights
         from powargrid_lab.views import choosing, figures
 
-        found = choosing.choose(self._timeline, self._moment, decision, kind, round, player, term)
-        return figures.heatmap(self._timeline, found, term, ax)
+        timeline, factors = self._timeline, checked_weights(weights)
+        if grid is not None:
+            if any(other is not None for other in (decision, kind, term, weights)):
+                raise ArgumentError("grid= goes only with round= and player=: a grid is not a scored decision.")
+            return figures.grid(timeline, *choosing.choose_grid(timeline, self._moment, grid, round, player), ax)
+        terms = [*factors] if term is None else [term, *factors]
+        found = choosing.choose(timeline, self._moment, decision, kind, round, player, terms)
+        return figures.heatmap(timeline, found, term, ax, factors)
 
     def controller(self) -> "Controller":
         """The live board. Stepping past its end advances the match; rewinding moves only the view."""
-        from powargrid_lab.views.controller import Controller
+        from powargrid_lab.views.controller import Branch, Controller
 
-        controller = Controller(self._timeline, lambda: self._moment, {"action": self.step, "turn": self.step_turn})
+        commands = {"action": self.step, "turn": self.step_turn, "reload": self.reload, "retry": self.retry}
+        controller = Controller([Branch(self._timeline, lambda: self._moment)], commands)
         self._controllers.add(controller)
         return controller
 

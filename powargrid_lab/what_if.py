@@ -1,7 +1,7 @@
-"""`RegretMap` and `diff`: questions that take many games or positions to answer."""
+"""`side_by_side`, `RegretMap` and `diff`: questions that take more than one game or position to answer."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -13,13 +13,38 @@ from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.match import Match
 from powargrid_lab.play import differences, forking
 from powargrid_lab.play.frames import frame
+from powargrid_lab.play.listing import clipped
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import MAX_SEED
+from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.players.ai import AILike, as_ai
 from powargrid_lab.progress import bar
 from powargrid_lab.runs import Runs
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from powargrid_lab.views.side_by_side import SideBySide
+
 MAX_GAMES = 100_000
+
+
+def side_by_side(first: Match, second: Match, names: Sequence[str] = ("match", "fork")) -> "SideBySide":
+    """Two matches on one board, such as a match and its fork, stepping together from where they part.
+
+    One that is not over is played to its end for the view, and is itself left as it stands.
+    """
+    from powargrid_lab.views.side_by_side import SideBySide
+
+    if not isinstance(first, Match) or not isinstance(second, Match):
+        raise ArgumentError(f"side_by_side needs two matches, not {first!r} and {second!r}.")
+    if first.state.grid != second.state.grid or len(first.ais) != len(second.ais):
+        raise ArgumentError(f"The two matches must be on one board, not on {first.map.name} and {second.map.name}.")
+    if isinstance(names, str) or not isinstance(names, Sequence) or len(names) != 2:
+        raise ArgumentError(f'names must be two names, such as ("before", "after"), not {names!r}.')
+    one, other = (Timeline(match.fork().play()._record) for match in (first, second))
+    return SideBySide(one, other, [str(name) for name in names])
 
 
 class RegretMap:
@@ -54,9 +79,23 @@ class RegretMap:
             numbers = regret.leading(played, place, whole_number("candidates", candidates, 1, 10_000))
         games, seed = whole_number("games", games, 1, MAX_GAMES), whole_number("seed", seed, 0, MAX_SEED)
         self.match, self.decision = match, int(decision)
+        self._position = match._timeline.position(Moment(played.number, made.step))
+        ai = match._record.setup.ai_at(played.player, played.number, made.step)
+        self._about = f"{clipped(ai.label, 30)}, round {played.round}, decision {decision}: {clipped(made.kind, 20)}"
         self.table = regret.measure(
             match._record, played, place, numbers, games, seed, Workers(workers, executor), progress
         )
+
+    def plot(self, ax: "Axes | None" = None) -> "Figure":
+        """The AI's scores beside the measured win rates. Candidates that beat its choice beyond doubt are pink."""
+        from powargrid_lab.views.regret_figure import regret_map
+
+        return regret_map(self.table, self._position, self._about, ax)
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        from powargrid_lab.views.figures import bundle
+
+        return bundle(self.plot())
 
     def __repr__(self) -> str:
         shown = self.table.drop(columns=["games", "distinct"]).dropna(axis="columns", how="all")

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.play.weighting import candidate_name
 from powargrid_lab.players.log import Candidate, Decision
 
 
@@ -52,5 +53,5 @@ def why_not(decision: Decision, width: int, where: Any) -> WhyNot:
 
 
 def _name(candidate: Candidate, width: int) -> str:
-    place = None if candidate.tile is None else f"({candidate.tile % width}, {candidate.tile // width})"
-    return " at ".join(filter(None, (candidate.label, place))) or "a candidate with no tile"
+    tile = candidate.tile
+    return candidate_name(None if tile is None else (tile % width, tile // width), candidate.label)

@@ -13,11 +13,13 @@ from matplotlib.ticker import MultipleLocator
 from numpy.typing import NDArray
 
 from powargrid_lab.engine.names import DIRECTIONS
+from powargrid_lab.play.listing import printable
 from powargrid_lab.views.art import ART, mix
 from powargrid_lab.views.scene import Data
 
 THEME = ART["themes"]["light"]
 DETAIL_FROM, LABELS_FROM = 7, 15  # points to a tile
+LONGEST_NOTE = 16
 
 Points = NDArray[np.float64]
 
@@ -25,12 +27,14 @@ Points = NDArray[np.float64]
 class AxesBoard:
     """Draws the ground when made, and then whatever it is asked to, from the bottom up."""
 
-    def __init__(self, ax: Axes, ground: Data) -> None:
+    def __init__(self, ax: Axes, ground: Data, window: tuple[range, range] | None = None) -> None:
+        """`window` is the columns and rows to show, by default all."""
         self.ax, self.ground = ax, ground
         self.width, self.height = len(ground["grid"][0]), len(ground["grid"])
         self._polygons: list[tuple[Points, str, str]] = []
+        self._columns, self._rows = window or (range(self.width), range(self.height))
         box = ax.get_window_extent()
-        self.tile = min(box.width / self.width, box.height / self.height) * 72 / ax.figure.dpi  # in points
+        self.tile = min(box.width / len(self._columns), box.height / len(self._rows)) * 72 / ax.figure.dpi  # in points
         self._frame()
         self._terrain()
 
@@ -54,14 +58,44 @@ class AxesBoard:
         self._flush(4)
         if labelled:
             self._labels(cells, {(x, y) for x, y, *_ in pieces})
-        rings = [_corners(x - 0.52, y - 0.52, 1.04, 1.04) for x, y in chosen]
-        for colour, width in ((THEME["paper"], 0.14), (THEME["ink"], 0.075)):
-            style: Data = {"facecolors": "none", "edgecolors": colour, "linewidths": max(self.tile, 12) * width}
-            self.ax.add_collection(PolyCollection(rings, zorder=7, clip_on=False, gid="chosen", **style))
+        self.outline(chosen, "chosen", THEME["ink"])
+
+    def outline(
+        self, tiles: Sequence[tuple[int, int]], gid: str, colour: str = THEME["chalk"], size: float = 1.04
+    ) -> None:
+        """Put a frame around each of the tiles that is on the board."""
+        shown = [(x, y) for x, y in tiles if x in self._columns and y in self._rows]
+        rings = [_corners(x - size / 2, y - size / 2, size, size) for x, y in shown]
+        for edge, width in ((THEME["paper"], 0.14), (colour, 0.075)):
+            style: Data = {"facecolors": "none", "edgecolors": edge, "linewidths": max(self.tile, 12) * width}
+            self.ax.add_collection(PolyCollection(rings, zorder=7, clip_on=False, gid=gid, **style))
+
+    def tint(self, tiles: Collection[tuple[int, int]]) -> None:
+        """Colour the ground of some tiles. Call it before `draw`."""
+        for x, y in tiles:
+            self._box(x - 0.5, y - 0.5, 1, 1, mix(THEME["land"], THEME["spark"], 0.6))
+
+    def sketch(self, drawings: Sequence[Data]) -> None:
+        """A script's marks, as rings, and its paths, as lines that end in a dot; each with its name."""
+        size, ends = max(self.tile, 12), {drawing["tiles"][-1]: drawing["name"] for drawing in drawings}
+        halo = [withStroke(linewidth=size * 0.13, foreground=THEME["paper"])]
+        style: Data = {"color": THEME["chalk"], "zorder": 7.5, "path_effects": halo, "gid": "drawing"}
+        for tiles in (drawing["tiles"] for drawing in drawings if drawing["kind"] == "path"):
+            dot: Data = {"marker": "o", "markersize": size * 0.18, "markevery": [-1]}
+            xs, ys = zip(*tiles, strict=True)
+            self.ax.add_line(Line2D(xs, ys, linewidth=size * 0.07, **dot, **style))
+        if marks := {drawing["tiles"][0] for drawing in drawings if drawing["kind"] == "mark"}:
+            ring: Data = {"marker": "o", "markersize": size * 0.92, "mfc": "none", "mew": size * 0.07}
+            xs, ys = zip(*sorted(marks), strict=True)
+            self.ax.add_line(Line2D(xs, ys, linestyle="none", **ring, **style))
+        for (x, y), name in ends.items() if self.tile >= LABELS_FROM else ():
+            note = name if len(name) <= LONGEST_NOTE else name[: LONGEST_NOTE - 1] + "…"
+            self._text(x, y + (-0.62 if y else 0.62), printable(note), 0.3, THEME["chalk"], THEME["paper"], "note")
 
     def _frame(self) -> None:
-        ax = self.ax
-        ax.set(xlim=(-0.5, self.width - 0.5), ylim=(self.height - 0.5, -0.5), aspect="equal", facecolor=THEME["land"])
+        ax, columns, rows = self.ax, self._columns, self._rows
+        ax.set(xlim=(columns[0] - 0.5, columns[-1] + 0.5), ylim=(rows[-1] + 0.5, rows[0] - 0.5))
+        ax.set(aspect="equal", facecolor=THEME["land"])
         every = next((step for step in (1, 2, 5, 10, 20) if step * self.tile >= (14 if step <= 2 else 24)), 50)
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_major_locator(MultipleLocator(every))
@@ -132,7 +166,7 @@ class AxesBoard:
 
     def _labels(self, cells: Sequence[Sequence[Any]], occupied: Collection[tuple[int, int]]) -> None:
         for x, y, colour, dark, label in cells:
-            size, ink = min(0.3, 1.2 / len(label)), "white" if dark else THEME["ink"]
+            size, ink = min(0.3, 1.2 / max(map(len, label.split("\n")))), "white" if dark else THEME["ink"]
             self._text(
                 x,
                 y + (ART["underScore"]["drop"] if (x, y) in occupied else 0.02),
@@ -144,8 +178,11 @@ class AxesBoard:
             )
 
     def _text(self, x: float, y: float, text: str, size: float, colour: str, halo: str, gid: str | None = None) -> None:
+        if round(x) not in self._columns or round(y) not in self._rows:
+            return
         effects = [withStroke(linewidth=self.tile * 0.11, foreground=halo)]
-        style: Data = {"ha": "center", "va": "center_baseline", "weight": "bold", "usetex": False}
+        style: Data = {"ha": "center", "va": "center" if "\n" in text else "center_baseline", "weight": "bold"}
+        style |= {"usetex": False, "parse_math": False}
         self.ax.text(x, y, text, size=size * self.tile, color=colour, path_effects=effects, zorder=8, gid=gid, **style)
 
     def _shape(self, name: str, x: float, y: float, palette: Data, size: float = 1, quarter_turns: int = 0) -> None:

@@ -1,11 +1,11 @@
-"""Which decision a heatmap shows."""
+"""Which decision, or which of a script's own grids, a heatmap shows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from powargrid_lab.errors import ArgumentError, unknown, whole_number
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
-from powargrid_lab.players.log import Decision
+from powargrid_lab.players.log import Decision, Drawing
 
 ENOUGH_TILES = 5
 
@@ -27,7 +27,7 @@ def choose(
     kind: str | None = None,
     round: int | None = None,
     player: int | None = None,
-    term: str | None = None,
+    terms: Sequence[str] = (),
 ) -> Found:
     """Of the decisions that fit all that is given, the latest that is worth looking at."""
     found, scope = [Found(*row) for row in timeline.decisions(until)], ""
@@ -50,10 +50,32 @@ def choose(
         round = whole_number("round", round, 1, 2**31)
         _require_number("round", round, {each.played.round for each in found}, scope)
         found, scope = [each for each in found if each.played.round == round], f"{scope} in round {round}"
-    if term is not None:
+    for term in terms:
         _require_name("term", term, {name for each in found for name in each.terms}, scope)
-        found = [each for each in found if term in each.terms]
+        found, scope = [each for each in found if term in each.terms], f"{scope} that has {term!r}"
     return max(found, key=_interest)
+
+
+def choose_grid(
+    timeline: Timeline, until: Moment, name: str, round: int | None, player: int | None
+) -> tuple[PlayedTurn, Drawing]:
+    """The latest grid of that name, among those drawn in a round or by a player."""
+    found = [
+        (played, drawing)
+        for played, steps in timeline.until(until)
+        for drawing in played.log.drawings
+        if drawing.kind == "grid" and drawing.step < steps
+    ]
+    if not found:
+        raise ArgumentError("No script has drawn a grid yet. One does so with Debug.grid(name, values).")
+    _require_name("grid", name, {drawing.name for _, drawing in found}, "", "drawing")
+    found, scope = [each for each in found if each[1].name == name], f" called {name!r}"
+    for what, wanted in (("player", player), ("round", round)):
+        if wanted is not None:
+            number = whole_number(what, wanted, 0, 2**31)
+            _require_number(what, number, {getattr(played, what) for played, _ in found}, scope, "grid")
+            found = [each for each in found if getattr(each[0], what) == number]
+    return found[-1]
 
 
 def _interest(found: Found) -> tuple[int, ...]:
@@ -64,12 +86,12 @@ def _interest(found: Found) -> tuple[int, ...]:
     return varied, any(candidate.chosen for candidate in placed), min(tiles, ENOUGH_TILES), found.number
 
 
-def _require_number(what: str, value: int, valid: Collection[int], scope: str) -> None:
+def _require_number(what: str, value: int, valid: Collection[int], scope: str, thing: str = "decision") -> None:
     if value not in valid:
         nearest = min(sorted(valid), key=lambda other: abs(other - value))
-        raise ArgumentError(f"There is no decision{scope} with {what}={value}. The nearest is {what}={nearest}.")
+        raise ArgumentError(f"There is no {thing}{scope} with {what}={value}. The nearest is {what}={nearest}.")
 
 
-def _require_name(what: str, value: object, valid: Collection[str], scope: str) -> None:
+def _require_name(what: str, value: object, valid: Collection[str], scope: str, thing: str = "decision") -> None:
     if not isinstance(value, str) or value not in valid:
-        raise ArgumentError(f"There is no decision{scope} with that {what}. {unknown(what, value, valid)}")
+        raise ArgumentError(f"There is no {thing}{scope} with that {what}. {unknown(what, value, valid)}")

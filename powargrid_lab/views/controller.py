@@ -1,19 +1,25 @@
-"""The live board: the kernel's half of `web/controller.js`."""
+"""The live board: the kernel's half of `web/remote.js`."""
 
-import traceback
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-import anywidget
 import traitlets
 
 from powargrid_lab.errors import ArgumentError, whole_number
 from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.views import assets, scene
+from powargrid_lab.views.answering import Answering
 from powargrid_lab.views.scene import Data
 
 
-class Controller(anywidget.AnyWidget):
+class Branch(NamedTuple):
+    """A match to show. `reached` tells how far it has got."""
+
+    timeline: Timeline
+    reached: Callable[[], Moment]
+
+
+class Controller(Answering):
     """A match to step through, rewind and question. Get one from `Match.controller()`.
 
     `moment` is the `(turn, step)` on show. Read it, observe it, or set it to any moment that the
@@ -21,38 +27,41 @@ class Controller(anywidget.AnyWidget):
     """
 
     _esm = assets.module("controller.js")
-    _css = assets.read("viewer.css")
+    _css = assets.read("viewer.css", "questions.css")
 
-    # Only the kernel writes these. The browser asks by message, and turns travel by message.
-    _setting = traitlets.Dict().tag(sync=True)
-    _progress = traitlets.Dict().tag(sync=True)
+    # `_settings` and `_progress` have an entry for each branch. Turns travel by message.
+    _settings = traitlets.List[Data]().tag(sync=True)
+    _progress = traitlets.List[Data]().tag(sync=True)
     _view = traitlets.Dict().tag(sync=True)
+    _live = traitlets.Bool().tag(sync=True)
 
     moment: traitlets.TraitType[Moment, Any] = traitlets.TraitType(Moment(0))
 
-    def __init__(
-        self, timeline: Timeline, reached: Callable[[], Moment], advance: Mapping[str, Callable[[], object]]
-    ) -> None:
-        """`reached` tells how far the match has got. `advance` moves it on by an `action` or a `turn`."""
-        self._timeline, self._reached, self._advance = timeline, reached, advance
-        self._pushed: int | None = None
+    def __init__(self, branches: Sequence[Branch], commands: Mapping[str, Callable[[], object]] | None = None) -> None:
+        """`commands` move the match on by an `action` or a `turn`, and `reload` or `retry` its scripts."""
+        self._branches, self._commands = branches, commands or {}
+        self._records = [branch.timeline.record for branch in branches]
+        self._edition = 0  # goes up when a reload replaces a record, and with it the turns that the browser holds
+        self._pushed: tuple[int, int] | None = None
         self._asker: str | None = None
-        super().__init__(_setting=scene.setting(timeline), _view={"moment": Moment(0), "by": None})
-        self.on_msg(self._answer)
+        settings = [scene.setting(branch.timeline) for branch in branches]
+        super().__init__(_settings=settings, _live=bool(commands))
         self.refresh()
 
     def refresh(self) -> None:
         """Catch up with the match, and show its latest moment."""
-        if self.comm is not None:
-            reached = self._reached()
-            with self.hold_sync():
-                self._progress = scene.progress(self._timeline, reached)
-                self.moment = reached
+        if self.comm is None:
+            return
+        with self.hold_sync():
+            if (records := [branch.timeline.record for branch in self._branches]) != self._records:
+                self._records, self._edition = records, self._edition + 1
+                self._settings = [scene.setting(branch.timeline) for branch in self._branches]
+            self._progress = [scene.progress(timeline, reached()) for timeline, reached in self._branches]
+            self.moment = self._reached()
+            self._show_moment()
 
-    def close(self) -> None:
-        if self.comm is not None:
-            self.layout.close()  # a widget of its own, which ipywidgets would keep for ever
-        super().close()
+    def _reached(self) -> Moment:
+        return max(branch.reached() for branch in self._branches)
 
     @traitlets.validate("moment")
     def _check_moment(self, proposal: Data) -> Moment:
@@ -60,33 +69,32 @@ class Controller(anywidget.AnyWidget):
         turn, step = value if isinstance(value, tuple | list) and len(value) == 2 else (value, 0)
         try:
             turn = whole_number("The turn", turn, 0, reached.turn)
-            last = reached.step if turn == reached.turn else self._timeline.turns[turn].steps - 1
+            steps = (played.steps for branch in self._branches for played in branch.timeline.turns[turn : turn + 1])
+            last = reached.step if turn == reached.turn else max(steps) - 1
             return Moment(turn, whole_number(f"The step of turn {turn}", step, 0, last))
         except ArgumentError as error:
             raise ArgumentError(f"{error} A moment is (turn, step); the match has reached {tuple(reached)}.") from None
 
     @traitlets.observe("moment")
-    def _show_moment(self, change: Data) -> None:
-        turn, step = change["new"]
+    def _show_moment(self, _change: object = None) -> None:
+        turn, step = self.moment
         shown = turn if step else turn - 1
         # Sent unasked, because a kernel that is busy with a cell may not hear the browser ask.
-        if self._asker is None and shown >= 0 and shown != self._pushed:
-            self._send_turn(shown)
-            self._pushed = shown
-        self._view = {"moment": change["new"], "by": self._asker}
+        if self._asker is None and shown >= 0 and (self._edition, shown) != self._pushed:
+            for index, record in enumerate(self._records):
+                self._send_turn(index, min(shown, len(record.turns) - 1))
+            self._pushed = self._edition, shown
+        self._view = {"moment": self.moment, "by": self._asker, "edition": self._edition}
 
-    def _answer(self, _widget: object, request: Data, _buffers: object) -> None:
-        error = None
-        try:
-            if request["type"] == "turn":
-                self._send_turn(request["number"])
-            elif request["type"] == "advance":
-                self._advance[request["unit"]]()
-            else:
-                self._follow(request["moment"], request["view"])
-        except (Exception, KeyboardInterrupt):
-            error = traceback.format_exc()
-        self.send({"type": "done", "id": request.get("id"), "error": error})
+    def _serve(self, request: Data) -> object:
+        edition = self._edition
+        if request["type"] == "turn":
+            self._send_turn(request["branch"], request["number"])
+        elif request["type"] == "command":
+            self._commands[request["name"]]()
+        else:
+            self._follow(request["moment"], request["view"])
+        return self._edition != edition
 
     def _follow(self, moment: list[int], view: str) -> None:
         self._asker = view
@@ -95,16 +103,20 @@ class Controller(anywidget.AnyWidget):
         finally:
             self._asker = None
 
-    def _send_turn(self, number: int) -> None:
-        self.send({"type": "turn", "turn": scene.turn(self._timeline, number)})
+    def _send_turn(self, branch: int, number: int) -> None:
+        turn = scene.turn(self._branches[branch].timeline, number)
+        self.send({"type": "turn", "edition": self._edition, "branch": branch, "turn": turn})
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Data, Data] | None:
-        """The widget, and a still picture for wherever widgets cannot be shown."""
+    def _still(self) -> tuple[Data, Data]:
         from powargrid_lab.views.figures import still_bundle
 
+        return still_bundle(self._branches[0].timeline, self.moment)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Data, Data] | None:
+        """The widget, and a still for wherever widgets cannot be shown."""
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        picture, size = still_bundle(self._timeline, self.moment)
-        return data | picture, metadata | size
+        still, size = self._still()
+        return data | still, metadata | size
 
     def __repr__(self) -> str:
         return f"<Controller at turn {self.moment.turn}, step {self.moment.step}>"

@@ -1,7 +1,7 @@
 """The still picture and the heatmap, as matplotlib figures."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from typing import Any
 
@@ -15,10 +15,14 @@ from matplotlib.patches import Patch
 from matplotlib.transforms import offset_copy
 
 from powargrid_lab.errors import ArgumentError
-from powargrid_lab.play.timeline import Moment, Timeline
+from powargrid_lab.play.listing import printable
+from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
+from powargrid_lab.play.weighting import candidate_name, reweighted
+from powargrid_lab.players.log import Drawing
 from powargrid_lab.views import scene
 from powargrid_lab.views.axes_board import THEME, AxesBoard, path_style
 from powargrid_lab.views.choosing import Found
+from powargrid_lab.views.heat import heat
 from powargrid_lab.views.scene import Data
 
 SCREEN_DPI = 100
@@ -42,6 +46,7 @@ def still(timeline: Timeline, moment: Moment, ax: Axes | None = None) -> Figure:
     setting, position = scene.setting(timeline), scene.position(timeline.position(moment))
     board = AxesBoard(_axes(ax, setting["ground"]), setting["ground"])
     board.draw(position["pieces"])
+    board.sketch(scene.drawings_at(timeline, moment))
     status = scene.result(timeline, moment)
     status = status or f"round {position['round']}, {_name(setting, position['mover'])} to move"
     _titles(board, f"{_clip(setting['map'])}, seed {setting['seed']}", status)
@@ -55,33 +60,73 @@ def still(timeline: Timeline, moment: Moment, ax: Axes | None = None) -> Figure:
 
 def still_bundle(timeline: Timeline, moment: Moment) -> tuple[Data, Data]:
     """The still picture as a notebook's output: its data and its metadata, by MIME type."""
-    picture = still(timeline, moment)
+    return bundle(still(timeline, moment))
+
+
+def bundle(picture: Figure) -> tuple[Data, Data]:
+    """A figure of ours as a notebook's output."""
     assert isinstance(picture, Picture)
     png, size = picture._repr_png_()
     return {"image/png": b64encode(png).decode()}, {"image/png": size}
 
 
-def heatmap(timeline: Timeline, found: Found, term: str | None = None, ax: Axes | None = None) -> Figure:
+def heatmap(
+    timeline: Timeline,
+    found: Found,
+    term: str | None = None,
+    ax: Axes | None = None,
+    weights: Mapping[str, float] | None = None,
+) -> Figure:
     """A decision's scores, or one term of them, on the position in which it was made."""
-    number, played, made = found
+    number, played, made = found.number, found.played, reweighted(found.made, weights or {})
     setting, state = scene.setting(timeline), timeline.position(Moment(played.number, made.step))
     decision = scene.decision(played, made, number, state.width, term)
     board = AxesBoard(_axes(ax, setting["ground"]), setting["ground"])
     board.draw(scene.pieces(state), decision["heat"], decision["paths"], decision["chosen"])
+    board.sketch(scene.drawings(played.log, made.step, state.width))
 
     count, unplaced = len(made.candidates), sum(candidate.tile is None for candidate in made.candidates)
     details = f"round {played.round}, decision {number}: {count or 'no'} candidate{'s' * (count != 1)}"
     details += f", {unplaced} with no tile" if unplaced else ""
+    details += "".join(f", {_clip(name)} × {weight:g}" for name, weight in (weights or {}).items())
     _titles(board, f"{_name(setting, played.player)}: {_clip(made.kind)}", details)
     if decision["heat"]:
-        _colour_bar(board.ax, decision["heat"]["legend"], "score" if term is None else f"term: {_clip(term)}")
+        shown = "score" if term is None else f"term: {_clip(term)}"
+        _colour_bar(board.ax, decision["heat"]["legend"], "re-weighted " * bool(weights) + shown)
     key = [_side(setting, seat) for seat in range(len(setting["labels"]))]
     if decision["chosen"]:
         key.append(Patch(facecolor="none", edgecolor=THEME["ink"], linewidth=1.6, label="chosen"))
+    if weights:
+        place, option, *_ = decision["candidates"][0]
+        board.outline([place] if place else [], "leader", size=1.24 if place in decision["chosen"] else 1.04)
+        label = _clip(candidate_name(place, option))
+        key.append(Patch(facecolor="none", edgecolor=THEME["chalk"], linewidth=1.6, label=f"would lead: {label}"))
     for index, path in enumerate(decision["paths"]):
         key.append(Line2D([], [], label=f"path: {_clip(path['purpose'])}", **path_style(index, 18)))
     _key(board, key)
     return _figure_of(board.ax)
+
+
+def grid(timeline: Timeline, played: PlayedTurn, drawing: Drawing, ax: Axes | None = None) -> Figure:
+    """A script's own numbers, on the position in which it drew them."""
+    setting, state = scene.setting(timeline), timeline.position(Moment(played.number, drawing.step))
+    overlay = heat({(x, y): value for x, y, value in scene.grid(drawing, state.width)["values"]})
+    board = AxesBoard(_axes(ax, setting["ground"]), setting["ground"])
+    board.draw(scene.pieces(state), overlay)
+    board.sketch(scene.drawings(played.log, drawing.step, state.width))
+    details = f"round {played.round}: a grid drawn by the script" + ("" if overlay else ", with no numbers")
+    _titles(board, f"{_name(setting, played.player)}: {_clip(drawing.name)}", details)
+    if overlay:
+        _colour_bar(board.ax, overlay["legend"], _clip(drawing.name))
+    _key(board, [_side(setting, seat) for seat in range(len(setting["labels"]))])
+    return _figure_of(board.ax)
+
+
+def sheet(width: float, height: float) -> Figure:
+    """An empty figure, in inches, on which axes are placed by hand."""
+    figure = Picture(figsize=(width, height), dpi=SCREEN_DPI, facecolor="white")
+    figure.set_layout_engine("none")  # whatever the user's matplotlib settings say
+    return figure
 
 
 def _axes(ax: Axes | None, ground: Data) -> Axes:
@@ -90,9 +135,8 @@ def _axes(ax: Axes | None, ground: Data) -> Axes:
         tile = min(0.38, 7.2 / columns, 6.4 / rows)  # inches, like the margins below
         left, right, top, bottom = 0.4, 1.0, 0.8, 0.6 + 0.1 * ground["seats"]
         width, height = left + columns * tile + right, top + rows * tile + bottom
-        figure = Picture(figsize=(width, height), dpi=SCREEN_DPI, facecolor="white")
-        figure.set_layout_engine("none")  # whatever the user's matplotlib settings say
-        return figure.add_axes((left / width, bottom / height, columns * tile / width, rows * tile / height))
+        box = (left / width, bottom / height, columns * tile / width, rows * tile / height)
+        return sheet(width, height).add_axes(box)
     if not isinstance(ax, Axes):
         raise ArgumentError(f"ax must be one matplotlib Axes, such as plt.subplots()[1], not {type(ax).__name__}.")
     return ax
@@ -140,5 +184,5 @@ def _name(setting: Data, seat: int) -> str:
 
 def _clip(text: str, limit: int = 36) -> str:
     """Text on one line, short enough to leave room for the board."""
-    text = "".join(character if character.isprintable() else " " for character in text)
+    text = printable(text)
     return text if len(text) <= limit else text[: limit - 1] + "…"

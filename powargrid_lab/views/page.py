@@ -16,7 +16,7 @@ def page(timeline: Timeline, reached: Moment) -> str:
     turns = [_pack(scene.turn(timeline, number)) for number in range(len(progress["lengths"]))]
     return Template(assets.read("page.html")).substitute(
         title=html.escape(f"{' v '.join(setting['labels'])} on {setting['map']}"),
-        style=assets.read("page.css", "viewer.css"),
+        style=assets.read("page.css", "viewer.css", "questions.css"),
         match=json.dumps({"head": _pack({"setting": setting, "progress": progress}), "turns": turns}),
         script=assets.module("page.js"),
     )

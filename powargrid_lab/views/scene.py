@@ -8,7 +8,7 @@ from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.state import State
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
-from powargrid_lab.players.log import Action, Decision
+from powargrid_lab.players.log import Action, Decision, Drawing, TurnLog
 from powargrid_lab.views.art import ART
 from powargrid_lab.views.heat import heat
 
@@ -64,7 +64,8 @@ def result(timeline: Timeline, moment: Moment) -> str | None:
 def progress(timeline: Timeline, reached: Moment) -> Data:
     """How far the match has got: the steps done in each turn, and how many turns are finished."""
     lengths = [min(steps, played.steps) for played, steps in timeline.until(reached)]
-    return {"lengths": lengths, "finished": reached.turn, "result": result(timeline, reached)}
+    faulted = any(turn.fault for turn in timeline.record.turns[: reached.turn])
+    return {"lengths": lengths, "finished": reached.turn, "result": result(timeline, reached), "faulted": faulted}
 
 
 def turn(timeline: Timeline, number: int) -> Data:
@@ -75,7 +76,7 @@ def turn(timeline: Timeline, number: int) -> Data:
         changed = [] if action.reason else _apply(state, next(codes))
         power, income = state.each_player("power")[played.player], state.next_income(played.player)
         change = {"changed": changed, "power": power, "income": income}
-        steps.append(_describe(action) | change | {"paths": paths(played, done, state.width)})
+        steps.append(caption(action) | change | {"paths": paths(played.log, done, state.width)})
     state.apply(next(codes))
     first_decision = sum(len(earlier.log.decisions) for earlier in timeline.turns[:number])
     return {
@@ -91,6 +92,8 @@ def turn(timeline: Timeline, number: int) -> Data:
             decision(played, made, count, state.width)
             for count, made in enumerate(played.log.decisions, start=first_decision)
         ],
+        "grids": [grid(drawing, state.width) for drawing in played.log.drawings if drawing.kind == "grid"],
+        "drawings": drawings(played.log, played.steps, state.width),
         "console": _console(timeline, number),
     }
 
@@ -103,7 +106,7 @@ def decision(played: PlayedTurn, made: Decision, number: int, width: int, term: 
     for index in made.ranking():
         tile, label, score, terms, taken, reason = made.candidates[index]
         place = None if tile is None else (tile % width, tile // width)
-        candidates.append((place, label, score, terms, taken, reason))
+        candidates.append((place, label, score, terms, taken, reason, index))
         if place:
             values.setdefault(place, score if term is None else terms.get(term, 0))
             if taken:
@@ -116,13 +119,36 @@ def decision(played: PlayedTurn, made: Decision, number: int, width: int, term: 
         "candidates": candidates,
         "heat": heat(values),
         "chosen": list(chosen),
-        "paths": paths(played, max(made.step, _first_route(played)), width),
+        "paths": paths(played.log, max(made.step, _first_route(played)), width),
     }
 
 
-def paths(played: PlayedTurn, step: int, width: int) -> list[Data]:
+def grid(drawing: Drawing, width: int) -> Data:
+    """A script's own numbers, as rows of `x, y, value`."""
+    values = [(tile % width, tile // width, value) for tile, value in zip(drawing.tiles, drawing.values, strict=True)]
+    return {"step": drawing.step, "name": drawing.name, "values": values}
+
+
+def drawings(log: TurnLog, step: int, width: int) -> list[Data]:
+    """The marks and paths that a script had drawn after `step` actions."""
+    return [
+        {"step": at, "kind": kind, "name": name, "tiles": [(tile % width, tile // width) for tile in tiles]}
+        for at, kind, name, tiles, _ in log.drawings
+        if kind != "grid" and at <= step and tiles
+    ]
+
+
+def drawings_at(timeline: Timeline, moment: Moment) -> list[Data]:
+    """What is drawn at a moment. A turn's drawings stay until the next turn's first step."""
+    if moment == Moment(0):
+        return []
+    played = timeline.turns[moment.turn if moment.step else moment.turn - 1]
+    return drawings(played.log, (moment.step or played.steps) - 1, timeline.record.start.width)
+
+
+def paths(log: TurnLog, step: int, width: int) -> list[Data]:
     """The latest route for each purpose, of those that the player had found after `step` actions."""
-    latest = {search.purpose: search.tiles for search in played.log.searches if search.step <= step and search.tiles}
+    latest = {search.purpose: search.tiles for search in log.searches if search.step <= step and search.tiles}
     return [
         {"purpose": purpose, "tiles": [(tile % width, tile // width) for tile in tiles]}
         for purpose, tiles in sorted(latest.items())[: len(ART["dashes"])]
@@ -144,7 +170,8 @@ def _apply(state: State, code: int) -> list[tuple[Any, ...]]:
     return pieces(state, np.flatnonzero(changed))
 
 
-def _describe(action: Action) -> Data:
+def caption(action: Action) -> Data:
+    """An action in words, with its tile and its line."""
     tile = None if action.x is None or action.y is None else (action.x, action.y)
     text = action.words
     if action.reason:

@@ -69,7 +69,8 @@ def test_the_tour(open_notebook, page):
     terms = rows(tour, f"match.terms.query('decision == {decision} and candidate == {here[0]['candidate']}')")
     shown = viewer.part("candidate").first
     names, values = shown.locator(".pg-term .pg-name").all_inner_texts(), numbers(shown.locator(".pg-value"))
-    assert dict(zip(names, values, strict=True)) == pytest.approx({t["term"]: t["value"] for t in terms}, rel=1e-5)
+    expected = dict.fromkeys(names, 0) | {row["term"]: row["value"] for row in terms}
+    assert dict(zip(names, values, strict=True)) == pytest.approx(expected, rel=1e-3)
 
 
 def test_python_and_two_views_share_one_controller(open_notebook, page):

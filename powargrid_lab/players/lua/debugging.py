@@ -1,7 +1,8 @@
 """Playing a turn again in a process of its own, to pause it or to count where its instructions go."""
 
 import weakref
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from powargrid_lab.engine.state import State
@@ -12,8 +13,11 @@ from powargrid_lab.players.protocol import Turn
 
 SLOWER = 20  # how much longer a turn may take under a hook that watches every line
 MAX_SAMPLES = 100_000
+MAX_PAUSED = 2  # a widget is never forgotten, so running a cell again and again must not pile up processes
 
 Breakpoints = Collection[tuple[str, int]]
+
+_AWAKE: list[Any] = []  # what stops each paused process, oldest first
 
 
 class Frame(NamedTuple):
@@ -36,33 +40,63 @@ class Pause(NamedTuple):
 
 
 class PausedTurn:
-    """A turn under the debugger. It starts paused at the first line of `turn()`."""
+    """A turn under the debugger. It starts paused at the first line of `turn()`.
+
+    It holds a process until it is closed or forgotten, or until newer ones need the room. If it is
+    used after that, it gets another, and finds its place by repeating all that it was told.
+    """
 
     def __init__(self, seat: LuaSeat, history: Sequence[Turn]) -> None:
-        self._seat = seat
-        self._resume(lambda: (seat.catch_up(history), seat.play(history, ("debug",), SLOWER))[1])
-        assert seat.box
-        self.close = weakref.finalize(self, seat.box.stop)  # a paused process is of no use to anyone else
+        self._seat, self._history = seat, history
+        self._told: list[tuple[str, list[Any]]] = []
+        with _in_time():
+            self._arrive(self._wake())
 
     def go(self, how: str, breakpoints: Breakpoints) -> None:
         """Step `in`, `over` or `out`, or `continue`, until the next pause."""
         if self.pause.reason not in ("fault", "finished"):
-            self._resume(lambda: self._seat.answer((how, [f"{file}:{line}" for file, line in breakpoints]), SLOWER))
+            self._arrive(self._tell(how, [f"{file}:{line}" for file, line in breakpoints]))
 
     def evaluate(self, expression: str, frame: int) -> str:
         """An expression's value, or its error, as text. It sees the variables of `stack[frame]`."""
-        try:
-            return str(self._seat.answer(("evaluate", [expression, frame])))
-        except SandboxLostError:
-            raise ScriptError("The script ran out of time, or the debugger was closed. Start it again.") from None
+        return str(self._tell("evaluate", [expression, frame]))
 
-    def _resume(self, run: Any) -> None:
-        try:
-            reason, frames, memory, fields = run()
-        except SandboxLostError:
-            raise ScriptError("The script ran out of time, or the debugger was closed. Start it again.") from None
+    def close(self) -> None:
+        self._stop()
+
+    def _tell(self, command: str, details: list[Any]) -> Any:
+        with _in_time():
+            if not (self._seat.box and self._seat.box.is_running()):
+                self._wake()
+            reply = self._seat.answer((command, details), SLOWER if command != "evaluate" else 1)
+        self._told.append((command, details))
+        return reply
+
+    def _wake(self) -> Any:
+        _AWAKE[:] = [stop for stop in _AWAKE if stop.alive]
+        while len(_AWAKE) >= MAX_PAUSED:
+            _AWAKE.pop(0)()
+        self._seat.catch_up(self._history)
+        assert self._seat.box
+        self._stop = weakref.finalize(self, self._seat.box.stop)  # a paused process is of no use to anyone else
+        _AWAKE.append(self._stop)
+        reply = self._seat.play(self._history, ("debug",), SLOWER)
+        for message in self._told:
+            reply = self._seat.answer(message, SLOWER)
+        return reply
+
+    def _arrive(self, reply: Any) -> None:
+        reason, frames, memory, fields = reply
         turn = Turn(self._seat.player, *fields)
         self.pause = Pause(reason, [Frame(*frame) for frame in frames], State(memory), turn)
+
+
+@contextmanager
+def _in_time() -> Iterator[None]:
+    try:
+        yield
+    except SandboxLostError:
+        raise ScriptError("The script ran out of time before it could pause. The debugger has not moved.") from None
 
 
 def profile(seat: LuaSeat, history: Sequence[Turn], instructions: int) -> list[tuple[str, int, str, int, int]]:

@@ -8,13 +8,18 @@ import { sameTile } from "./scene.js";
 const LISTED = 40;
 
 /** @param {number} value */
-function formatScore(value) {
-  return String(Number.isInteger(value) ? value : Number(value.toPrecision(6))).replace("-", "−");
+export function formatScore(value, digits = 6) {
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(digits))).replace("-", "−");
 }
 
 /** @param {Tile} tile */
 function formatTile([x, y]) {
   return `(${x}, ${y})`;
+}
+
+/** Such as "tower at (3, 4)". @param {Candidate} candidate */
+export function candidateName([tile, option]) {
+  return [option, tile && formatTile(tile)].filter(Boolean).join(" at ") || "a candidate with no tile";
 }
 
 /** A tile, with each candidate on it, its terms, and why it was or was not chosen.
@@ -25,16 +30,25 @@ export function tileDetails(tile, ground, pieces, decision) {
   const what = piece ? [seatBadge(piece[2]), describePiece(piece, ground)] : [terrain];
   const heading = make("div", "tile", make("b", "", formatTile(tile)), " ", ...what);
   if (!decision) return [heading];
-  const { candidates } = decision;
+  const { candidates, values, kind, source } = decision;
+  if (values) {
+    const value = values.find(([x, y]) => sameTile([x, y], tile))?.[2];
+    return [heading, make("div", "why", `${kind}: `, make("b", "", value === undefined ? "none" : formatScore(value)))];
+  }
   const cards = candidates.flatMap((candidate, index) =>
-    sameTile(candidate[0], tile) ? [candidateCard(candidate, index + 1, candidates.length)] : [],
+    sameTile(candidate[0], tile) ? [candidateCard(candidate, index + 1, candidates)] : [],
   );
-  return [heading, ...(cards.length ? cards : [make("div", "muted", "Not a candidate in this decision.")])];
+  const never = `It was never scored: ${source ?? "the script"} did not list it as a candidate.`;
+  return [heading, ...(cards.length ? cards : [make("div", "why", make("b", "", "Why not here? "), never)])];
 }
 
 /** A decision's best candidates, and any chosen from further down, those with no tile included.
  * @param {Decision} decision */
-export function ranking({ number, kind, source, candidates }) {
+export function ranking({ number, kind, source, candidates, values }) {
+  if (values) {
+    const hint = make("div", "muted", "The script drew these numbers. Point at a tile for its value.");
+    return [make("div", "tile", make("b", "", `Grid: ${kind}`)), hint];
+  }
   const title = make("b", "", `Decision ${number}: ${kind}`);
   const heading = make("div", "tile", title, " ", source && make("span", "source", source));
   if (!candidates.length) return [heading, make("div", "muted", "There were no candidates.")];
@@ -44,7 +58,7 @@ export function ranking({ number, kind, source, candidates }) {
     const name = make("span", "name", [tile && formatTile(tile), option].filter(Boolean).join(" ") || "no tile");
     const rank = make("span", "rank", chosen ? "✓" : String(index + 1));
     const summary = make("summary", chosen ? "chosen" : "", rank, name, make("span", "score", formatScore(score)));
-    const card = make("div", `candidate ${chosen ? "chosen" : ""}`, ...explanation(candidate));
+    const card = make("div", `candidate ${chosen ? "chosen" : ""}`, ...explanation(candidate, candidates));
     const row = make("details", "ranked", summary, card);
     row.open = index === 0;
     return [row];
@@ -65,19 +79,56 @@ function describePiece([, , , kind, hp, charges, direction, overcharged, powered
   return facts.filter(Boolean).join(", ");
 }
 
-/** @param {Candidate} candidate @param {number} rank @param {number} count */
-function candidateCard(candidate, rank, count) {
+/** @param {Candidate} candidate @param {number} rank @param {Candidate[]} all */
+function candidateCard(candidate, rank, all) {
   const [, option, score, , chosen] = candidate;
-  const place = make("span", "muted", `rank ${rank} of ${count}`);
+  const place = make("span", "muted", `rank ${rank} of ${all.length}`);
   const name = make("span", "name", option && make("b", "", `${option} `), place);
   const total = make("div", "total", name, make("b", "score", formatScore(score)));
-  return make("div", `candidate ${chosen ? "chosen" : ""}`, total, ...explanation(candidate));
+  return make("div", `candidate ${chosen ? "chosen" : ""}`, total, ...explanation(candidate, all));
 }
 
-/** The verdict, and a bar for each term. @param {Candidate} candidate */
-function explanation([, , , terms, chosen, reason]) {
+/** The verdict, and the terms: against those of the best chosen candidate, if that is another.
+ * @param {Candidate} candidate @param {Candidate[]} all */
+function explanation(candidate, all) {
+  const [, , , terms, chosen, reason] = candidate;
+  const rival = !chosen && all.find((other) => other[4]);
+  const verdict = make("div", "verdict", chosen ? "Chosen" : `Not chosen: ${reason}`);
+  return [verdict, ...(rival ? whyNot(candidate, rival) : termBars(terms))];
+}
+
+/** Each term here and for the chosen one, with the greatest loss first.
+ * @param {Candidate} here @param {Candidate} rival */
+function whyNot(here, rival) {
+  const [mine, theirs] = [here, rival].map((candidate) => new Map(Object.entries(candidate[3])));
+  const terms = [...new Set([...mine.keys(), ...theirs.keys()])]
+    .map((term) => ({ term, own: mine.get(term) ?? 0, other: theirs.get(term) ?? 0 }))
+    .sort((a, b) => a.own - a.other - (b.own - b.other));
+
+  /** @param {string} classes @param {{term: string, own: number, other: number}} row */
+  function versus(classes, { term, own, other }) {
+    const side = own < other ? "behind" : own > other ? "ahead" : "";
+    const gap = make("span", `gap ${side}`, (own > other ? "+" : "") + formatScore(own - other, 4));
+    const name = Object.assign(make("span", "name", term), { title: term });
+    const values = [make("span", "value", formatScore(own, 4)), make("span", "rival", formatScore(other, 4))];
+    return make("div", `versus ${classes}`, name, ...values, gap);
+  }
+
+  const lost = here[2] < rival[2] && terms.length;
+  const standing = lost ? `It loses most on ${terms[0].term} to` : here[2] > rival[2] ? "It outscores" : "It ties with";
+  const heads = ["here", "chosen", "gap"].map((text) => make("span", "", text));
+  return [
+    make("div", "why", make("b", "", "Why not here? "), `${standing} ${candidateName(rival)}.`),
+    make("div", "versus versus-head", make("span", "name", "term"), ...heads),
+    ...terms.map((row) => versus("term", row)),
+    versus("versus-sum", { term: "score", own: here[2], other: rival[2] }),
+  ];
+}
+
+/** @param {Record<string, number>} terms */
+function termBars(terms) {
   const largest = Math.max(...Object.values(terms).map(Math.abs));
-  const rows = Object.entries(terms)
+  return Object.entries(terms)
     .sort(([, a], [, b]) => Math.abs(b) - Math.abs(a))
     .map(([term, value]) => {
       const bar = make("span", `bar ${value < 0 ? "negative" : ""}`);
@@ -85,5 +136,4 @@ function explanation([, , , terms, chosen, reason]) {
       const name = Object.assign(make("span", "name", term), { title: term });
       return make("div", "term", name, make("span", "track", bar), make("span", "value", formatScore(value)));
     });
-  return [make("div", "verdict", chosen ? "Chosen" : `Not chosen: ${reason}`), ...rows];
 }

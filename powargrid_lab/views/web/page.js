@@ -14,4 +14,4 @@ const { setting, progress } = await unpack(packedMatch.head);
 const unpackedTurns = [];
 const turn = (/** @type {number} */ number) => (unpackedTurns[number] ??= unpack(packedMatch.turns[number]));
 
-new Viewer(document.body, { setting, progress: () => progress, turn }, [0, 0]).focus();
+new Viewer(document.body, { branches: [{ setting: () => setting, progress: () => progress, turn }] }, [0, 0]).focus();

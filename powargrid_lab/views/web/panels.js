@@ -23,18 +23,19 @@ export function playersTable({ labels, teams }, { mover, power, income, alive })
   return make("table", "", head, ...rows);
 }
 
-/** A button for each decision. Those made after `done` steps are paler.
+/** A button for each decision or grid. Those made after `done` steps are paler.
  * @param {Decision[]} decisions @param {number} done @param {Decision | null} picked
  * @param {(decision: Decision | null) => void} onPick */
 export function decisionChips(decisions, done, picked, onPick) {
   return decisions.map((decision) => {
-    const { number, kind, candidates, chosen, step } = decision;
-    const classes = `chip ${step >= done ? "later" : ""} ${chosen.length ? "acted" : ""}`;
-    const chip = make("button", classes, make("span", "kind", kind), make("span", "count", String(candidates.length)));
-    chip.dataset.decision = String(number);
+    const { number, kind, candidates, chosen, step, values } = decision;
+    const classes = `chip ${step >= done ? "later" : ""} ${chosen.length ? "acted" : ""} ${values ? "grid-chip" : ""}`;
+    const count = String((values ?? candidates).length);
+    const chip = make("button", classes, make("span", "kind", kind), make("span", "count", count));
+    Object.assign(chip.dataset, values ? { grid: kind } : { decision: number });
     return Object.assign(chip, {
       type: "button",
-      title: `Decision ${number}, ${kind}: ${candidates.length} scored (↑ ↓)`,
+      title: values ? `The grid ${kind}: ${count} tiles (↑ ↓)` : `Decision ${number}, ${kind}: ${count} scored (↑ ↓)`,
       ariaPressed: String(decision === picked),
       onclick: () => onPick(decision === picked ? null : decision),
     });

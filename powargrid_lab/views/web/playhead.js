@@ -3,17 +3,21 @@
 /**
  * @import { Moment, Progress, Setting, Turn } from "./scene.js"
  *
- * @typedef {object} Source Where a match comes from: a kernel, or the page itself.
- * @property {Setting} setting
+ * @typedef {object} Branch
+ * @property {() => Setting} setting
  * @property {() => Progress} progress
  * @property {(number: number) => Promise<Turn>} turn
- * @property {(unit: Unit) => Promise<void>} [advance] plays on, and has the viewer `show` the new moment
+ *
+ * @typedef {object} Source Where a match, or two, come from: a kernel, or the page itself.
+ * @property {Branch[]} branches
+ * @property {(name: Unit | "reload" | "retry") => Promise<boolean>} [command] changes the match, has the viewer
+ *   `show` the new moment, and tells whether a script was replaced
  * @property {(moment: Moment) => Promise<void>} [viewed] hears where the user has moved to
  *
  * @typedef {"action" | "turn"} Unit
  */
 
-/** A place in a match, as the number of steps since its start. */
+/** A place in a match, as the number of steps since its start. Two branches keep pace turn by turn. */
 export class Playhead {
   at = 0;
   #source;
@@ -30,12 +34,12 @@ export class Playhead {
 
   /** Whether there is more to see, if need be by playing on. */
   get hasNext() {
-    return this.at < this.last || Boolean(this.#source.advance && !this.#source.progress().result);
+    return this.at < this.last || Boolean(this.#source.command && !this.#source.branches[0].progress().result);
   }
 
   /** The turn of the latest step, and how many of its steps are done. Before the first step, turn −1. */
   get place() {
-    const { lengths } = this.#source.progress();
+    const { lengths } = this.#progress;
     let [turn, done] = [0, this.at];
     while (done > lengths[turn]) done -= lengths[turn++];
     return { turn: done ? turn : -1, done };
@@ -43,7 +47,7 @@ export class Playhead {
 
   /** The same place as Python counts it: the end of a turn is step 0 of the next. @returns {Moment} */
   get moment() {
-    const { lengths, finished } = this.#source.progress();
+    const { lengths, finished } = this.#progress;
     const { turn, done } = this.place;
     return turn < 0 || (turn < finished && done === lengths[turn]) ? [turn + 1, 0] : [turn, done];
   }
@@ -57,7 +61,7 @@ export class Playhead {
   next(unit) {
     if (unit === "action") return this.at < this.last ? this.at + 1 : null;
     const [turn] = this.moment;
-    return turn < this.#source.progress().finished ? this.#startOf(turn + 1) : null;
+    return turn < this.#progress.finished ? this.#startOf(turn + 1) : null;
   }
 
   /** @param {Unit} unit */
@@ -65,8 +69,25 @@ export class Playhead {
     return unit === "action" ? Math.max(0, this.at - 1) : this.at - this.place.done;
   }
 
+  /** The `place` in one branch, which waits at the end of its turn, or its game, for the other.
+   * @param {Branch} branch */
+  placeIn(branch) {
+    const [{ turn, done }, { lengths }] = [this.place, branch.progress()];
+    if (turn >= lengths.length) return { turn: lengths.length - 1, done: lengths.at(-1) ?? 0 };
+    return { turn, done: Math.min(done, lengths[turn] ?? 0) };
+  }
+
+  get #progress() {
+    const all = this.#source.branches.map((branch) => branch.progress());
+    const length = Math.max(...all.map(({ lengths }) => lengths.length));
+    return {
+      lengths: Array.from({ length }, (_, turn) => Math.max(...all.map(({ lengths }) => lengths[turn] ?? 0))),
+      finished: Math.max(...all.map(({ finished }) => finished)),
+    };
+  }
+
   /** @param {number} turn */
   #startOf(turn) {
-    return this.#source.progress().lengths.slice(0, turn).reduce((sum, steps) => sum + steps, 0);
+    return this.#progress.lengths.slice(0, turn).reduce((sum, steps) => sum + steps, 0);
   }
 }

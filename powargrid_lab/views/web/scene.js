@@ -8,16 +8,20 @@
  * @typedef {{grid: string[], hp: Record<string, number>, seats: number}} Ground
  * @typedef {{round: number, mover: number | null, pieces: Piece[], power: number[], income: number[],
  *   alive: number[]}} Position
- * @typedef {{map: string, seed: string, labels: string[], teams: number[], ground: Ground, start: Position}} Setting
- * @typedef {{lengths: number[], finished: number, result: string | null}} Progress
+ * @typedef {{map: string, seed: string, labels: string[], teams: number[], ground: Ground, start: Position,
+ *   name?: string, outcome?: string, parting?: Moment | null}} Setting The last three are for one of two branches.
+ * @typedef {{lengths: number[], finished: number, result: string | null, faulted: boolean}} Progress
  *
  * @typedef {{colours: string[], ticks: [place: number, label: string][], log: boolean}} Legend
  * @typedef {{cells: [x: number, y: number, colour: string, dark: boolean, label: string][], legend: Legend}} Heat
  * @typedef {{purpose: string, tiles: Tile[]}} Path
  * @typedef {[tile: Tile | null, option: string | null, score: number, terms: Record<string, number>,
- *   chosen: boolean, reason: string | null]} Candidate
- * @typedef {{number: number, step: number, kind: string, source: string | null, candidates: Candidate[],
- *   heat: Heat | null, chosen: Tile[], paths: Path[]}} Decision
+ *   chosen: boolean, reason: string | null, number: number]} Candidate
+ * @typedef {{number: number | null, step: number, kind: string, source: string | null, candidates: Candidate[],
+ *   heat: Heat | null, chosen: Tile[], paths: Path[], values?: Grid["values"], leaderWas?: number}} Decision
+ *   The browser adds `values` for a grid, and to a re-weighted decision the old rank of its leader.
+ * @typedef {{step: number, name: string, values: [x: number, y: number, value: number][]}} Grid
+ * @typedef {{step: number, kind: "mark" | "path", name: string, tiles: Tile[]}} Drawing
  *
  * @typedef {{text: string, ok: boolean, source?: string | null}} Caption
  * @typedef {Caption & {tile: Tile | null, changed: Piece[], power: number, income: number, paths: Path[]}} Step
@@ -36,6 +40,8 @@
  * @property {Blow[]} events the hits and destruction of the ending
  * @property {Position} end
  * @property {Decision[]} decisions
+ * @property {Grid[]} grids
+ * @property {Drawing[]} drawings
  * @property {Message[]} console
  */
 

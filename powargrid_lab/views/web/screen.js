@@ -3,27 +3,40 @@
 import { Board } from "./board.js";
 import { make, seatBadge } from "./dom.js";
 import { ranking, tileDetails } from "./inspector.js";
-import { drawBrackets } from "./overlays.js";
+import { drawBrackets, drawFrame } from "./overlays.js";
 import { captionLine, colourBar, consoleLine, decisionChips, marksKey, playersTable } from "./panels.js";
 import { positionAfter, sameTile } from "./scene.js";
+import { drawSketch } from "./sketch.js";
+import { WeightsPanel } from "./weights.js";
 
 /**
  * @import { Picture } from "./board.js"
  * @import { Decision, Setting, Tile, Turn } from "./scene.js"
  *
  * @typedef {object} Shown
+ * @property {Setting} setting
  * @property {Turn | null} turn the turn of the latest step, if there has been one
  * @property {number} done how many of its steps
  * @property {Decision[]} decisions those that can be picked
  * @property {string | null} result
  */
 
+/** A board's `onTheme`, which hands the theme to the style sheets. @param {HTMLElement} root */
+export function themeRoot(root) {
+  return (/** @type {import("./theme.js").Theme} */ theme, /** @type {boolean} */ dark) => {
+    root.dataset.theme = dark ? "dark" : "light";
+    theme.sides.forEach((colour, seat) => root.style.setProperty(`--pg-side-${seat}`, colour));
+  };
+}
+
+/** Its `top` goes above the viewer's buttons, and its `bottom` below them. */
 export class MatchScreen {
-  root = make("div", "viewer");
   /** @type {Decision | null} */
   decision = null;
-  /** @type {Shown} */
-  #shown = { turn: null, done: 0, decisions: [], result: null };
+  /** The picked decision as the sliders score it. @type {Decision | null} */
+  #weighed = null;
+  /** @type {Tile[]} */
+  #tinted = [];
   /** @type {Partial<Picture>} */
   #frame = {};
   /** @type {Tile | null} */
@@ -37,39 +50,39 @@ export class MatchScreen {
   #chips = make("div", "decisions");
   #inspector = make("div", "inspector");
   #console = make("div", "console");
-  #problem = make("pre", "problem");
-  #setting;
-  #position;
+  #weights = new WeightsPanel(() => this.#showScores());
+  #shown;
+  #root;
   #board;
   #onPick;
 
-  /** @param {Setting} setting @param {(decision: Decision | null) => void} onPick */
-  constructor(setting, onPick) {
-    this.#setting = setting;
-    this.#position = setting.start;
+  /** @param {HTMLElement} root @param {Setting} setting @param {(decision: Decision | null) => void} onPick */
+  constructor(root, setting, onPick) {
+    this.#root = root;
+    this.#shown = /** @type {Shown} */ ({ setting, turn: null, done: 0, decisions: [], result: null });
+    this.position = setting.start;
     this.#onPick = onPick;
     const { grid } = setting.ground;
     const stage = make("div", grid.length > 32 ? "stage large" : "stage");
     stage.style.aspectRatio = `${grid[0].length + 1} / ${grid.length + 1}`;
-    this.#board = new Board(stage, setting.ground, (theme, dark) => {
-      this.root.dataset.theme = dark ? "dark" : "light";
-      theme.sides.forEach((colour, seat) => this.root.style.setProperty(`--pg-side-${seat}`, colour));
-    });
+    this.#board = new Board(stage, setting.ground, themeRoot(root));
     this.#followPointer(this.#board.canvas);
     this.#board.canvas.role = "img";
     this.#console.role = "log";
-    this.#problem.role = "alert";
 
-    const title = make("div", "title", make("b", "", setting.map), make("span", "muted", ` seed ${setting.seed}`));
+    const { map, seed, name, outcome } = setting;
+    const detail = make("span", "muted", name ? ` on ${map}` : ` seed ${seed}`);
+    const title = make("div", "title", make("b", "", name ?? map), detail);
     const side = make("div", "side", make("div", "panels", this.#players, this.#heading, this.#chips, this.#inspector));
-    this.controls = make("div", "controls");
-    this.root.append(
+    this.top = make(
+      "div",
+      "screen",
       make("div", "header", title, this.#status),
+      outcome && Object.assign(make("div", "fate", make("span", "muted", "In the end: "), outcome), { title: outcome }),
       make("div", "body", make("div", "main", stage, this.#caption), side),
-      this.controls,
-      this.#problem,
-      this.#console,
     );
+    this.bottom = make("div", "screen", this.#weights.element, this.#console);
+    this.pick(null);
   }
 
   /** @param {Shown} shown */
@@ -87,12 +100,25 @@ export class MatchScreen {
   pick(decision) {
     const { turn, done } = this.#shown;
     [this.decision, this.#frame] = [decision, {}];
-    this.#position = turn ? positionAfter(turn, decision?.step ?? done) : this.#setting.start;
-    this.#players.replaceChildren(playersTable(this.#setting, this.#position));
+    this.position = turn ? positionAfter(turn, decision?.step ?? done) : this.#setting.start;
+    this.#players.replaceChildren(playersTable(this.#setting, this.position));
     this.#showStatus();
     this.#showDecisions();
-    this.#showCaption();
-    this.#inspect();
+    if (this.#weights.element.contains(document.activeElement)) this.#root.focus({ preventScroll: true });
+    this.#weights.show(decision);
+    this.#showScores();
+  }
+
+  /** Goes round the turn's decisions, and then to none. @param {number} by */
+  cycle(by) {
+    const choices = [null, ...this.#shown.decisions];
+    this.pick(choices[(choices.indexOf(this.decision) + by + choices.length) % choices.length]);
+  }
+
+  /** Colours the ground of some tiles. @param {Tile[]} tiles */
+  tint(tiles) {
+    this.#tinted = tiles;
+    this.#draw();
   }
 
   /** Draws a frame of an animation in place of the position. @param {Partial<Picture>} frame */
@@ -101,19 +127,24 @@ export class MatchScreen {
     this.#draw();
   }
 
-  unpin() {
-    this.#pinned = null;
+  /** Keeps a tile in the inspector; with null, none. @param {Tile | null} tile */
+  pin(tile) {
+    this.#pinned = tile && this.#setting.ground.grid[tile[1]]?.[tile[0]] ? tile : null;
     this.#inspect();
-  }
-
-  /** @param {string} text empty to take the last one away */
-  showProblem(text) {
-    this.#problem.textContent = text;
   }
 
   destroy() {
     this.#board.destroy();
-    this.root.remove();
+  }
+
+  get #setting() {
+    return this.#shown.setting;
+  }
+
+  /** A script's marks and paths stay from when it draws them to the end of its turn. */
+  get #drawings() {
+    const { turn, done } = this.#shown;
+    return turn?.drawings.filter(({ step }) => step <= (this.decision?.step ?? done - 1)) ?? [];
   }
 
   /** The action on show, if it is neither the end of a turn nor hidden by a heatmap. */
@@ -122,14 +153,14 @@ export class MatchScreen {
   }
 
   #showStatus() {
-    const { round, mover } = this.#position;
+    const { round, mover } = this.position;
     const words =
       mover === null
         ? [make("b", "", this.#shown.result ?? "")]
         : [make("b", "", `Round ${round}`), " ", seatBadge(mover), `${this.#setting.labels[mover]} to move`];
     this.#status.replaceChildren(...words);
     this.#status.title = this.#status.textContent ?? "";
-    this.#board.canvas.ariaLabel = `The board in round ${round}, with ${this.#position.pieces.length} pieces`;
+    this.#board.canvas.ariaLabel = `The board in round ${round}, with ${this.position.pieces.length} pieces`;
   }
 
   #showDecisions() {
@@ -137,18 +168,27 @@ export class MatchScreen {
     this.#heading.replaceChildren(
       ...(turn ? ["Decisions of ", seatBadge(turn.player), `in round ${turn.round}`] : ["Decisions"]),
     );
-    if (this.#chips.contains(document.activeElement)) this.root.focus({ preventScroll: true });
+    if (this.#chips.contains(document.activeElement)) this.#root.focus({ preventScroll: true });
     const chips = decisionChips(decisions, done, this.decision, this.#onPick);
     this.#chips.replaceChildren(...(chips.length ? chips : [make("span", "muted", "None scored.")]));
     const picked = this.decision && chips[decisions.indexOf(this.decision)];
     if (picked) this.#chips.scrollTop = picked.offsetTop - this.#chips.clientHeight / 2 + picked.offsetHeight / 2;
   }
 
+  #showScores() {
+    this.#weighed = this.#weights.weigh();
+    this.#showCaption();
+    this.#inspect();
+  }
+
   #showCaption() {
     const { turn } = this.#shown;
-    if (this.decision) {
-      const { heat, chosen, paths } = this.decision;
-      this.#caption.replaceChildren(heat ? colourBar(heat.legend) : "", marksKey(chosen.length > 0, paths));
+    if (this.#weighed) {
+      const { heat, chosen, paths, values, leaderWas } = this.#weighed;
+      const key = marksKey(chosen.length > 0, paths);
+      if (leaderWas) key.prepend(make("span", "", make("span", "frame leader"), "would lead"));
+      const label = values ? "value" : leaderWas ? "re-weighted" : "score";
+      this.#caption.replaceChildren(heat ? colourBar(heat.legend, label) : "", key);
     } else if (turn) {
       const step = this.#step;
       this.#caption.replaceChildren(captionLine(turn.player, step ?? turn.ending), marksKey(false, step?.paths ?? []));
@@ -160,23 +200,33 @@ export class MatchScreen {
   #inspect() {
     const tile = this.#hovered ?? this.#pinned;
     const hint = make("div", "muted", "Pick a decision to see its scores. Point at a tile, or click to keep it here.");
-    const overview = () => (this.decision ? ranking(this.decision) : [hint]);
+    const overview = () => (this.#weighed ? ranking(this.#weighed) : [hint]);
+    const notes = this.#drawings.filter(({ name, tiles }) => name && tiles.some((each) => sameTile(each, tile)));
     this.#inspector.replaceChildren(
-      ...(tile ? tileDetails(tile, this.#setting.ground, this.#position.pieces, this.decision) : overview()),
+      ...(tile ? tileDetails(tile, this.#setting.ground, this.position.pieces, this.#weighed) : overview()),
+      ...notes.slice(-20).map(({ kind, name }) => make("div", "drawn", `${kind}: ${name}`)),
     );
     this.#draw();
   }
 
   #draw() {
     const step = this.#step;
-    const { heat, chosen, paths } = this.decision ?? { paths: step?.paths };
+    const { heat, chosen, paths } = this.#weighed ?? { paths: step?.paths };
+    const leader = this.#weighed?.leaderWas && this.#weighed.candidates[0][0];
     this.#board.draw({
-      pieces: this.#position.pieces,
+      pieces: this.position.pieces,
       heat,
       chosen,
       paths,
       ...this.#frame,
+      under: (pen) => {
+        pen.ctx.fillStyle = `${pen.theme.spark}70`;
+        for (const [x, y] of this.decision ? [] : this.#tinted) pen.ctx.fillRect(x - 0.5, y - 0.5, 1, 1);
+        this.#frame.under?.(pen);
+      },
       over: (pen) => {
+        drawSketch(pen, this.#drawings);
+        if (leader) drawFrame(pen, leader, pen.theme.chalk, 0.11);
         if (step?.tile) drawBrackets(pen, step.tile, step.ok ? pen.theme.muted : pen.theme.blast);
         for (const tile of [this.#pinned, this.#hovered]) if (tile) drawBrackets(pen, tile);
         this.#frame.over?.(pen);
@@ -196,7 +246,7 @@ export class MatchScreen {
     canvas.onclick = (event) => {
       const tile = this.#board.tileAt(event);
       this.#pinned = sameTile(tile, this.#pinned) ? null : tile;
-      this.root.focus({ preventScroll: true });
+      this.#root.focus({ preventScroll: true });
       this.#inspect();
     };
   }

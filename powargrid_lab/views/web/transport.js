@@ -33,8 +33,9 @@ export class Transport {
   #play;
   #end;
 
-  /** Keys work while the focus is anywhere in `root`. @param {HTMLElement} root @param {Commands} commands */
-  constructor(root, commands) {
+  /** Keys work while the focus is anywhere in `root`. @param {HTMLElement} root @param {Commands} commands
+   * @param {HTMLElement} [extra] goes after the scrubber */
+  constructor(root, commands, extra) {
     const { forward, back, seek, togglePlay, fullScreen } = commands;
     this.#backward = [
       iconButton("Start", "Home", ICONS.start, () => seek(0)),
@@ -52,7 +53,7 @@ export class Transport {
     this.#scrubber.oninput = () => seek(this.#scrubber.valueAsNumber);
     const buttons = make("div", "buttons", ...this.#backward, this.#play, ...this.#onward, this.#end);
     const enlarge = document.fullscreenEnabled && iconButton("Full screen", "F", ICONS.fullScreen, fullScreen);
-    this.element = make("div", "transport", buttons, this.#scrubber, this.#speed, enlarge);
+    this.element = make("div", "transport", buttons, this.#scrubber, extra, this.#speed, enlarge);
     listenForKeys(root, commands);
   }
 

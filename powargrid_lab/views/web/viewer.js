@@ -1,51 +1,75 @@
-// The viewer of a match, in a notebook or on a page of its own: what each command does.
+// The viewer of a match or of two side by side, in a notebook or on a page of its own: what each command does.
 
+import { make } from "./dom.js";
 import { clipsFor, playClips } from "./effects.js";
 import { Playhead } from "./playhead.js";
+import { ReloadButtons } from "./reloading.js";
+import { tileKey } from "./scene.js";
 import { MatchScreen } from "./screen.js";
+import { gridAsDecision } from "./sketch.js";
 import { Transport } from "./transport.js";
 
 /**
  * @import { Source, Unit } from "./playhead.js"
- * @import { Decision, Moment, Turn } from "./scene.js"
+ * @import { Moment, Position, Tile, Turn } from "./scene.js"
  */
 
 const PAUSE_MS = 200; // between the steps of autoplay
 
+/** The tiles on which two positions have different pieces.
+ * @param {Position} one @param {Position} other @returns {Tile[]} */
+function differingTiles(one, other) {
+  const [first, second] = [one, other].map(({ pieces }) => new Set(pieces.map(String)));
+  const odd = [...one.pieces, ...other.pieces].filter((piece) => first.has(`${piece}`) !== second.has(`${piece}`));
+  return [...new Map(odd.map(([x, y]) => [tileKey(x, y), /** @type {Tile} */ ([x, y])])).values()];
+}
+
 export class Viewer {
-  /** @type {Decision[]} */
-  #decisions = [];
+  root = make("div", "viewer");
+  #problem = Object.assign(make("pre", "problem"), { role: "alert" });
+  #reloading = new ReloadButtons((name) => this.#command(() => this.#reload(name)));
   /** @type {AbortController | null} */
   #autoplay = null;
   #loading = new AbortController();
   #animation = new AbortController();
   #settled = Promise.resolve();
+  /** Where each screen is, so that one that waits for the other is not animated again. @type {string[]} */
+  #places = [];
   #source;
   #playhead;
-  #screen;
+  #screens;
   #transport;
 
   /** @param {HTMLElement} host @param {Source} source @param {Moment} moment */
   constructor(host, source, moment) {
+    const { root } = this;
     this.#source = source;
     this.#playhead = new Playhead(source);
-    this.#screen = new MatchScreen(source.setting, (decision) => this.#pick(decision));
-    const { root } = this.#screen;
-    this.#transport = new Transport(root, {
+    this.#screens = source.branches.map(
+      (branch, index) =>
+        new MatchScreen(root, branch.setting(), (decision) => this.#pick(() => this.#screens[index].pick(decision))),
+    );
+    /** @type {import("./transport.js").Commands} */
+    const commands = {
       forward: (unit) => this.#command(() => this.#forward(unit)),
       back: (unit) => this.#command(() => this.#move(this.#playhead.previous(unit))),
       seek: (index) => this.#command(() => this.#move(Math.min(index, this.#playhead.last))),
       togglePlay: () => this.#command(this.#autoplay ? () => {} : () => this.#play()),
-      cycleDecision: (by) => this.#cycleDecision(by),
+      cycleDecision: (by) => this.#pick(() => this.#screens.forEach((screen) => screen.cycle(by))),
       dismiss: () => {
-        this.#screen.unpin();
-        this.#pick(null);
+        for (const screen of this.#screens) screen.pin(null);
+        this.#pick(() => this.#screens.forEach((screen) => screen.pick(null)));
       },
       fullScreen: () =>
         this.#attempt(() => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen())),
-    });
-    this.#screen.controls.append(this.#transport.element);
-    this.#screen.pick(null);
+    };
+    this.#transport = new Transport(root, commands, source.command ? this.#reloading.element : this.#partingButton());
+    root.classList.toggle("pg-pair", this.#screens.length > 1);
+    root.append(
+      make("div", "screens boards", ...this.#screens.map(({ top }) => top)),
+      make("div", "controls", this.#transport.element, this.#problem),
+      make("div", "screens", ...this.#screens.map(({ bottom }) => bottom)),
+    );
     host.append(root);
     this.#goTo(this.#playhead.indexOf(moment), false);
   }
@@ -56,19 +80,28 @@ export class Viewer {
     this.#goTo(index, index === this.#playhead.next("action") || index === this.#playhead.next("turn"));
   }
 
+  /** Moves to a moment as if the user had, and keeps a tile in the inspector.
+   * @param {Moment} moment @param {Tile | null} tile */
+  visit(moment, tile) {
+    this.#command(() => this.#move(this.#playhead.indexOf(moment)));
+    for (const screen of this.#screens) screen.pin(tile);
+  }
+
   focus() {
-    this.#screen.root.focus({ preventScroll: true });
+    this.root.focus({ preventScroll: true });
   }
 
   destroy() {
     for (const running of [this.#autoplay, this.#loading, this.#animation]) running?.abort();
-    this.#screen.destroy();
+    for (const screen of this.#screens) screen.destroy();
+    this.root.remove();
   }
 
   /** Whatever the user asks for ends autoplay first. @param {() => unknown} action */
   #command(action) {
     this.#stop();
-    this.#screen.showProblem("");
+    this.#problem.textContent = "";
+    this.#reloading.say("");
     this.#attempt(action);
   }
 
@@ -78,7 +111,7 @@ export class Viewer {
       await action();
     } catch (error) {
       this.#stop();
-      this.#screen.showProblem(error instanceof Error ? error.message : String(error));
+      this.#problem.textContent = error instanceof Error ? error.message : String(error);
     }
   }
 
@@ -86,7 +119,7 @@ export class Viewer {
   async #forward(unit) {
     const next = this.#playhead.next(unit);
     if (next !== null) this.#move(next, true);
-    else if (this.#source.advance && this.#playhead.hasNext) await this.#source.advance(unit);
+    else if (this.#source.command && this.#playhead.hasNext) await this.#source.command(unit);
     else this.#move(this.#playhead.last);
   }
 
@@ -102,6 +135,7 @@ export class Viewer {
   #goTo(index, animated) {
     this.#playhead.at = index;
     this.#transport.update(this.#playhead, Boolean(this.#autoplay));
+    this.#reloading.update(this.#source.branches[0].progress());
     this.#settled = this.#attempt(() => this.#render(animated));
   }
 
@@ -109,29 +143,44 @@ export class Viewer {
   async #render(animated) {
     this.#loading.abort();
     const { signal } = (this.#loading = new AbortController());
-    const { root } = this.#screen;
-    const { place, moment } = this.#playhead;
-    const { lengths, result } = this.#source.progress();
+    const [{ root }, { moment }, { branches }] = [this, this.#playhead, this.#source];
+    const places = branches.map((branch) => this.#playhead.placeIn(branch));
     root.ariaBusy = "true";
-    const turn = place.turn < 0 ? null : await this.#source.turn(place.turn);
+    const turns = await Promise.all(places.map(({ turn }, index) => (turn < 0 ? null : branches[index].turn(turn))));
     if (signal.aborted) return;
 
     this.#animation.abort();
-    this.#decisions = turn?.decisions.filter(({ step }) => step < lengths[turn.number]) ?? [];
-    this.#screen.show({ turn, done: place.done, decisions: this.#decisions, result });
+    const moved = places.map(({ turn, done }, index) => this.#places[index] !== `${turn},${done}`);
+    this.#places = places.map(({ turn, done }) => `${turn},${done}`);
+    turns.forEach((turn, index) => this.#showTurn(index, turn, places[index].done));
+    const [first, second] = this.#screens;
+    const differing = second ? differingTiles(first.position, second.position) : [];
+    for (const screen of second ? this.#screens : []) screen.tint(differing);
     root.ariaBusy = "false";
     root.dataset.moment = moment.join(",");
-    for (const near of [place.turn + 1, place.turn - 1]) {
-      if (lengths[near]) this.#source.turn(near).catch(() => {}); // a failure shows if that turn is wanted
-    }
-    if (turn && animated) await this.#animate(turn, place.done);
+    if (!animated) return;
+    this.#animation = new AbortController();
+    await Promise.all(turns.map((turn, i) => turn && moved[i] && this.#animate(i, turn, places[i].done)));
   }
 
-  /** @param {Turn} turn @param {number} done */
-  async #animate(turn, done) {
-    const { signal } = (this.#animation = new AbortController());
-    await playClips(clipsFor(turn, done), this.#transport.speed, (frame) => this.#screen.animate(frame), signal);
-    if (!signal.aborted) this.#screen.animate({});
+  /** @param {number} index which branch @param {Turn | null} turn @param {number} done */
+  #showTurn(index, turn, done) {
+    const branch = this.#source.branches[index];
+    const [{ lengths, result }, number] = [branch.progress(), turn?.number ?? -1];
+    const decisions = [...(turn?.grids.map(gridAsDecision) ?? []), ...(turn?.decisions ?? [])]
+      .filter(({ step }) => step < lengths[number])
+      .sort((a, b) => a.step - b.step);
+    this.#screens[index].show({ setting: branch.setting(), turn, done, decisions, result });
+    for (const near of [number + 1, number - 1]) {
+      if (lengths[near]) branch.turn(near).catch(() => {}); // a failure shows if that turn is wanted
+    }
+  }
+
+  /** @param {number} index which branch @param {Turn} turn @param {number} done */
+  async #animate(index, turn, done) {
+    const [screen, { signal }] = [this.#screens[index], this.#animation];
+    await playClips(clipsFor(turn, done), this.#transport.speed, (frame) => screen.animate(frame), signal);
+    if (!signal.aborted) screen.animate({});
   }
 
   async #play() {
@@ -152,16 +201,26 @@ export class Viewer {
     this.#transport.update(this.#playhead, false);
   }
 
-  /** @param {Decision | null} decision */
-  #pick(decision) {
+  /** @param {() => void} picking */
+  #pick(picking) {
     this.#stop();
     this.#animation.abort();
-    this.#screen.pick(decision);
+    for (const screen of this.#screens) screen.animate({});
+    picking();
   }
 
-  /** Goes round the turn's decisions, and then to none. @param {number} by */
-  #cycleDecision(by) {
-    const choices = [null, ...this.#decisions];
-    this.#pick(choices[(choices.indexOf(this.#screen.decision) + by + choices.length) % choices.length]);
+  /** @param {"reload" | "retry"} name */
+  async #reload(name) {
+    this.focus(); // the button may be about to go
+    const changed = await this.#source.command?.(name);
+    const reloaded = changed ? "Reloaded: it plays from its next turn." : "No script has changed.";
+    this.#reloading.say(name === "retry" ? "That turn was played again." : reloaded);
+  }
+
+  #partingButton() {
+    const { parting } = this.#source.branches[0].setting();
+    if (!parting) return parting === null ? make("span", "muted", "The two games are the same.") : undefined;
+    const onclick = () => this.#command(() => this.#move(this.#playhead.indexOf(parting) + 1));
+    return Object.assign(make("button", "word-button", "Where they part"), { type: "button", onclick });
   }
 }

@@ -1,0 +1,167 @@
+"""The half of `Match` that plays: a place in a record, moving it on, and the tables up to there."""
+
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Self
+from weakref import WeakSet
+
+from powargrid_lab.engine.maps import Map
+from powargrid_lab.engine.rules import Rules
+from powargrid_lab.engine.state import Result, State
+from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.play import forking, rows
+from powargrid_lab.play.record import Record
+from powargrid_lab.play.timeline import Moment, Timeline
+from powargrid_lab.players.ai import AI, AILike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from powargrid_lab.views.controller import Controller
+
+# JupyterLab hands a widget's messages to another thread, so a click can arrive while a cell is playing.
+_STEPPING = RLock()
+
+
+def _table(name: str, doc: str) -> Any:
+    def build(match: "Cursor") -> "pd.DataFrame":
+        from powargrid_lab.play.frames import frame
+
+        return frame(rows.COLUMNS[name], rows.ROWS[name](match._timeline, match._moment))
+
+    return property(build, doc=f"{doc}\n\nColumns: {', '.join(rows.COLUMNS[name])}.")
+
+
+class Cursor:
+    """A moment in a record. Stepping moves it, and plays the record on when it has to."""
+
+    def _open(self, record: Record, moment: Moment) -> None:
+        self._record, self._timeline, self._moment = record, Timeline(record), moment
+        self._controllers: WeakSet[Controller] = WeakSet()
+
+    @classmethod
+    def _of(cls, record: Record, moment: Moment | None = None) -> Self:
+        match = cls.__new__(cls)
+        match._open(record, Moment(len(record.turns)) if moment is None else moment)
+        return match
+
+    def step(self) -> Self:
+        """Do one action, and return the match."""
+        with _STEPPING:
+            if self._has_turn():
+                self._moment = self._timeline.after(self._moment)
+        return self._announce()
+
+    def step_turn(self) -> Self:
+        """Finish the mover's turn, and return the match."""
+        self._finish_turn()
+        return self._announce()
+
+    def play(self) -> Self:
+        """Play to the end, and return the match."""
+        try:
+            while self._finish_turn():
+                pass
+        finally:
+            self._announce()
+        return self
+
+    def _finish_turn(self) -> bool:
+        with _STEPPING:
+            if has_turn := self._has_turn():
+                self._moment = Moment(self._moment.turn + 1)
+        return has_turn
+
+    def _announce(self) -> Self:
+        with _STEPPING:
+            for controller in list(self._controllers):
+                controller.refresh()
+        return self
+
+    def _has_turn(self) -> bool:
+        """Whether there is a turn to step through, asking the mover for one if need be."""
+        if self._moment.turn == len(self._record.turns) and self._record.result is None:
+            self._record.play_turn()
+        return self._moment.turn < len(self._record.turns)
+
+    @property
+    def result(self) -> Result | None:
+        """None until the game ends; then its `winner` (a team, or None for a draw), `reason` and `rounds`."""
+        return self._record.result if self._moment == self._timeline.end else None
+
+    @property
+    def state(self) -> State:
+        """A copy of the current position."""
+        return self._timeline.position(self._moment)
+
+    @property
+    def map(self) -> Map:
+        return self._record.setup.map
+
+    @property
+    def ais(self) -> tuple[AI, ...]:
+        """Who sits in each seat now."""
+        setup = self._record.setup
+        return tuple(setup.ai_at(seat, *self._moment) for seat in range(len(setup.ais)))
+
+    @property
+    def seed(self) -> int:
+        return self._record.setup.seed
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force: the defaults, changed by the map and then by the match."""
+        return self.map.rules.changed_by(self._record.setup.rules)
+
+    @property
+    def unrepeatable(self) -> str | None:
+        """Why the same seed might give another game; None if it cannot."""
+        return self._record.unrepeatable
+
+    actions = _table("actions", "Every attempted action, in order.")
+    events = _table("events", "Every hit, destruction, cut-off, wasted charge, discard of power and fault.")
+    decisions = _table("decisions", "Every candidate of every scored decision, with why it was passed over.")
+    terms = _table("terms", "The named parts of each candidate's score.")
+    searches = _table("searches", "Every path search.")
+    turns = _table("turns", "Every finished turn.")
+    pieces = _table("pieces", "The pieces in the current position.")
+    console = _table("console", "Every message from a script, tracebacks included.")
+    drawings = _table("drawings", "Every tile of the marks, paths and grids that scripts drew.")
+
+    def reload(self, player: int | None = None, ai: "AILike | None" = None) -> Self:
+        """Read a player's script again, by default everyone's that has changed, or put another `ai` in its seat.
+
+        It plays from the next turn, with fresh globals. If it does not load, this raises a ScriptError
+        and the old version plays on.
+        """
+        with _STEPPING:
+            if self.result:
+                raise ArgumentError("The game is over. After a fault, retry() reloads and plays that turn again.")
+            self._reload(self._moment.turn + (self._moment.step > 0), player, ai)
+        return self._announce()
+
+    def retry(self, ai: "AILike | None" = None) -> Self:
+        """Go back to the latest fault, reload that player's script, and play the turn again."""
+        with _STEPPING:
+            faults = [number for number, turn in enumerate(self._record.turns[: self._moment.turn]) if turn.fault]
+            if not faults:
+                raise ArgumentError("No script has faulted. To change one in mid-game, use reload().")
+            self._reload(faults[-1], self._record.turns[faults[-1]].player, ai)
+        return self.step_turn()
+
+    def _reload(self, turn: int, player: int | None, ai: "AILike | None") -> None:
+        record, setup = self._record, self._record.setup
+        if player is None and ai is not None:
+            raise ArgumentError("Say whose seat it is to take: reload(player, ai).")
+        if player is None:
+            sitting = enumerate(setup.ai_at(seat, turn) for seat in range(len(setup.ais)))
+            seats = [seat for seat, old in sitting if old.reread and old.reread().digest != old.script.digest]
+        else:
+            seats = [self._seat(player)]
+        if changes := [forking.reloaded(record, turn, seat, ai) for seat in seats]:
+            record.close()
+            self._record = forking.branch(record, Moment(turn), changes)
+            self._timeline.follow(self._record)
+            self._moment = min(self._moment, Moment(turn))
+
+    def _seat(self, player: object) -> int:
+        return whole_number("player", player, 0, len(self._record.setup.ais) - 1)

@@ -1,0 +1,131 @@
+"""The regret map: an AI's scores and the measured win rates, on the board and in rows."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from powargrid_lab.engine.state import State
+from powargrid_lab.play.listing import clipped
+from powargrid_lab.play.weighting import candidate_name
+from powargrid_lab.views import figures, scene
+from powargrid_lab.views.axes_board import THEME, AxesBoard
+from powargrid_lab.views.chart import FAINT, INK, MUTED, Chart
+from powargrid_lab.views.figures import PLAIN_TEXT
+from powargrid_lab.views.heat import Scale, heat, short
+from powargrid_lab.views.scene import Data
+
+WRONG = THEME["chalk"]
+MARGIN, LEAST_SIDE = 2, 7  # tiles around the candidates
+FULL_COLOUR_GAIN = 0.3
+
+
+def verdict(table: pd.DataFrame) -> str:
+    """What the measurements say of the scoring, in a sentence."""
+    better = table[table.gain_low > 0]
+    if len(better):
+        best = next(better.nlargest(1, "gain").itertuples())
+        return f"The scoring is wrong here: {_name(best)}, ranked {best.rank}, gains {100 * best.gain:.0f} points"
+    if table.gain.isna().all():
+        return "The AI took none of these, so there is no choice to measure against"
+    return "No candidate is shown to be better than the AI's own choice"
+
+
+def regret_map(table: pd.DataFrame, state: State, about: str, ax: Axes | None = None) -> Figure:
+    """`table` is a RegretMap's, and `state` the position in which the decision was made."""
+    rows: list[Any] = list(table.sort_values("rank").itertuples())
+    window = _window([tile for row in rows if (tile := _tile(row))], state)
+    boards = min(3.7, 3.9 * len(window[1]) / len(window[0])) if any(map(_tile, rows)) else 0  # inches high
+    lower = 0.3 * len(rows)
+    height = 0.75 + (boards + 0.75) * bool(boards) + lower + 0.75
+    ax = figures.sheet(9, height).add_axes((0, 0, 1, 1)) if ax is None else figures._axes(ax, {})
+    ax.set_axis_off()
+    top: Data = {"transform": ax.transAxes, "va": "top"} | PLAIN_TEXT
+    ax.text(0.03, 1 - 0.05 / height, verdict(table), size=11, weight="bold", gid="verdict", **top)
+    note = f"{about}. {table.games.max():,} games for each candidate; ranges are 95% intervals."
+    ax.text(0.03, 1 - 0.3 / height, note, size=8.5, color=MUTED, **top)
+
+    panels = [(0.05, "The AI's scores", _scores), (0.55, "Measured win rate", _rates)] if boards else []
+    for left, title, overlay in panels:
+        inset = ax.inset_axes((left, 1 - (1.1 + boards) / height, 0.43, boards / height))
+        board = AxesBoard(inset, scene.ground(state), window)
+        board.draw(scene.pieces(state), overlay(rows), chosen=[_tile(row) for row in rows if row.chosen and _tile(row)])
+        board.outline([tile for row in rows if row.gain_low > 0 and (tile := _tile(row))], "better")
+        inset.set_title(title, loc="left", size=9.5, color=INK, y=1, pad=17)
+    scores, rates = (ax.inset_axes((left, 0.5 / height, 0.26, lower / height)) for left in (0.22, 0.52))
+    _score_bars(Chart(scores, 0, 0), rows)
+    _rate_intervals(Chart(rates, 0, 0), rows)
+    return figures._figure_of(ax)
+
+
+def _tile(row: Any) -> Any:
+    return None if pd.isna(row.x) else (int(row.x), int(row.y))
+
+
+def _name(row: Any) -> str:
+    return candidate_name(_tile(row), None if pd.isna(row.option) else clipped(row.option, 16))
+
+
+def _colour(row: Any) -> str:
+    return WRONG if row.gain_low > 0 else INK if row.chosen else MUTED
+
+
+def _window(tiles: list[tuple[int, int]], state: State) -> tuple[range, range]:
+    def around(values: list[int], size: int) -> range:
+        low, high = min(values, default=0), max(values, default=size - 1)
+        length = min(size, max(LEAST_SIDE, high - low + 1 + 2 * MARGIN))
+        start = max(0, min((low + high + 1 - length) // 2, size - length))
+        return range(start, start + length)
+
+    return around([x for x, _ in tiles], state.width), around([y for _, y in tiles], state.height)
+
+
+def _scores(rows: list[Any]) -> Data | None:
+    return heat({_tile(row): row.score for row in reversed(rows) if _tile(row)})
+
+
+def _rates(rows: list[Any]) -> Data:
+    """Each tile's best candidate: green where it wins more often than the AI's choice, and purple where less."""
+    measured = sorted((row for row in rows if row.games and _tile(row)), key=lambda row: row.win_rate)
+    par = next((row.win_rate for row in rows if row.chosen and row.games), 0.5)
+    reach = max([FULL_COLOUR_GAIN, *(abs(row.win_rate - par) for row in measured)])
+    scale = Scale([-reach, reach])
+    cells = {
+        _tile(row): (*scale.paint(scale.place(row.win_rate - par)), label)
+        for row in measured
+        for label in [f"{row.win_rate:.0%}\n{100 * row.low:.0f}–{100 * row.high:.0f}"]
+    }
+    return {"cells": [(*tile, *look) for tile, look in cells.items()]}
+
+
+def _score_bars(chart: Chart, rows: list[Any]) -> None:
+    chart.rows([f"{row.rank}. {_name(row)}" for row in rows])
+    bars = chart.ax.barh(range(len(rows)), [row.score for row in rows], 0.5, color=[_colour(row) for row in rows])
+    chart.ax.bar_label(bars, [short(row.score) for row in rows], padding=3, size=8, color=INK)
+    chart.ax.margins(x=0.2)
+    chart.ax.locator_params(axis="x", nbins=5)
+    for label, row in zip(chart.ax.get_yticklabels(), rows, strict=True):
+        label.set(color=_colour(row), weight="normal" if _colour(row) == MUTED else "bold")
+    chart.name_axes("the AI's score")
+
+
+def _rate_intervals(chart: Chart, rows: list[Any]) -> None:
+    chart.rows([""] * len(rows))
+    chart.percent("x")
+    chart.ax.set_xlim(0, 1)
+    chart.name_axes("win rate")
+    own = next((row for row in rows if row.chosen and row.games), None)
+    if own:
+        chart.ax.axvspan(own.low, own.high, color=FAINT, zorder=0)
+    for place, row in enumerate(rows):
+        if not row.games:
+            words = clipped(f"not played: {row.refused}", 76)
+            chart.ax.text(0.01, place, words, va="center", size=8.5, color=MUTED, **PLAIN_TEXT)
+            continue
+        style: Data = {"color": _colour(row), "clip_on": False}
+        chart.ax.plot([row.low, row.high], [place, place], linewidth=2, gid="interval", **style)
+        chart.ax.plot(row.win_rate, place, "o", markersize=6, gid="rate", **style)
+        gain = f"{100 * row.gain:+.0f} ({100 * row.gain_low:+.0f} to {100 * row.gain_high:+.0f})".replace("-", "−")
+        chart.beside(place, f"{row.win_rate:.0%}  " + ("the AI's choice" if row is own else gain if own else ""))
+        chart.ax.texts[-1].set(color=_colour(row), weight="bold" if row.gain_low > 0 else "normal")
