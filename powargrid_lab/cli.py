@@ -65,6 +65,18 @@ def compare(options: argparse.Namespace) -> int:
     return 0
 
 
+def grade(options: argparse.Namespace) -> int:
+    """Play a class's submissions against a fixed ladder, and write a gradebook and a page for each student."""
+    print(pl.grade(**{name: value for name, value in vars(options).items() if name != "run" and value is not None}))
+    return 0
+
+
+def doctor(_: argparse.Namespace) -> int:
+    """Check that this installation works."""
+    print(checkup := pl.doctor())
+    return 0 if checkup else 1
+
+
 def _experiment(options: argparse.Namespace) -> dict[str, Any]:
     given = {name: getattr(options, name) for name in ("maps", "games", "seed", "plants", "store", "workers")}
     return {name: value for name, value in given.items() if value is not None} | {"rules": _settings(options.rules)}
@@ -130,6 +142,17 @@ def _parser() -> argparse.ArgumentParser:
         add("--rules", default="", help=RULES_HELP)
         add("--store", metavar="FOLDER", help="keep the results there, and resume from it")
         add("--workers", type=int, help="default: every core")
+
+    add = command(grade).add_argument
+    add("path", metavar="FOLDER", help="has a .lua file, a folder or a zip for each student")
+    add("--one", action="store_true", help="FOLDER is one student's submission")
+    add("--out", help="default: FOLDER-grades")
+    add("--games", type=int, help="for each student: 40, or a multiple of that")
+    add("--seed", type=int)
+    add("--round-robin", action="store_true", help="also rate the students against each other")
+    add("--workers", type=int, help="default: every core")
+
+    command(doctor)
     return parser
 
 

@@ -19,7 +19,8 @@ def test_importing_the_package_is_enough_for_a_cell_to_play_on_workers():
         shell = InteractiveShell.instance()
         shell.run_cell("import powargrid_lab as pl")
         shell.run_cell("%%lua_ai mine\\nfunction turn() end")
-        shell.run_cell("print(pl.tournament(['mine', 'random'], 'isle', 4, workers=2, progress=False).standings().wins.mine)")
+        shell.run_cell("runs = pl.tournament(['mine', 'random'], 'isle', 4, workers=2, progress=False)")
+        shell.run_cell("print(runs.standings().wins.mine)")
     """
     assert run_python(code).strip() == "4"
 

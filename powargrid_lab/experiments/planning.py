@@ -75,7 +75,7 @@ def load_maps(maps: Maps) -> dict[str, Map]:
         if (teams := len({seat.team for seat in board.seats})) != 2:
             raise ArgumentError(f"A tournament sets two sides against each other, but {board.name} has {teams} teams.")
         name = str(names.pop(0)) if names else given.name if isinstance(given, Map) else Path(given).stem
-        boards[_unique(name, boards)] = board
+        boards[unique(name, boards)] = board
     if not boards:
         raise ArgumentError("maps is empty.")
     return boards
@@ -86,17 +86,17 @@ def _enter(entrants: dict[str, AI], ais: AIs) -> list[str]:
     given = [AI(ai, name=name) for name, ai in ais.items()] if isinstance(ais, Mapping) else map(as_ai, listed(ais))
     labels = []
     for ai in given:
-        labels.append(_unique(ai.label, entrants))
+        labels.append(unique(ai.label, entrants))
         entrants[labels[-1]] = AI(ai, name=labels[-1])
     return labels
 
 
-def _unique(name: str, taken: Mapping[str, object]) -> str:
-    unique, number = name, 1
-    while unique in taken:
+def unique(name: str, taken: Mapping[str, object]) -> str:
+    free, number = name, 1
+    while free in taken:
         number += 1
-        unique = f"{name} #{number}"
-    return unique
+        free = f"{name} #{number}"
+    return free
 
 
 def _settings(entrants: dict[str, AI]) -> dict[str, dict[str, Any]]:

@@ -63,13 +63,20 @@ def read_script(path: Path, shared: Path | None = None) -> Script:
         raise AIError(f"Cannot read the AI {path}: {error}") from None
 
 
-def gather(main: str, source: bytes, folder: Path | None = None, shared: Path | None = None) -> Script:
-    """Collect the modules that `source` requires, and those that they require."""
+def gather(
+    main: str,
+    source: bytes,
+    folder: Path | None = None,
+    shared: Path | None = None,
+    own: Mapping[str, bytes] | None = None,
+) -> Script:
+    """Collect the modules that `source` requires, and those that they require. `own` stands in for a folder."""
     places = [("", folder), (SHARED, shared), (SHARED, bundled.AI_SCRIPTS / "shared")]
     roots = list(dict.fromkeys((prefix, os.path.realpath(root)) for prefix, root in places if root))
-    files, unread, size = {main: source}, [source], len(source)
+    files = {**(own or {}), main: source}
+    unread, size = list(files.values()), sum(map(len, files.values()))
     seen: set[str | None] = set()
-    while unread:
+    while unread and size <= MAX_BYTES:
         for module in _required(unread.pop()) - seen:
             seen.add(module)
             for name, path in _all_files(roots) if module is None else _first_file(roots, files_for(module, main)):
@@ -78,7 +85,9 @@ def gather(main: str, source: bytes, folder: Path | None = None, shared: Path | 
                     unread.append(files[name])
                     size += len(files[name])
                 if size > MAX_BYTES:
-                    raise AIError(f"{main} and the modules that it may require come to over {MAX_BYTES:,} bytes.")
+                    break
+    if size > MAX_BYTES:
+        raise AIError(f"{main} and the modules that it may require come to over {MAX_BYTES:,} bytes.")
     return Script(main, files)
 
 

@@ -47,9 +47,10 @@ class Searcher:
         """
         given_h = h is not None and weight > 0
         how = (self.width, bool(diagonal), float(weight), float(limit), bool(given_h))
+        estimates = h if h is not None and given_h else self._h
         rows = np.empty(4 * len(cost), astar.TRACE) if trace else None
         while True:
-            memory = (self.g, h if given_h else self._h, self._marks, self._queue, self._entries, self._path)
+            memory = (self.g, estimates, self._marks, self._queue, self._entries, self._path)
             first, self.cost, self.expanded, traced = astar.run(cost, starts, goals, *how, *memory, rows)
             if first == astar.BAD_COST:
                 raise ArgumentError(describe_bad_value("cost", cost, self.width))

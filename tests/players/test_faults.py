@@ -121,7 +121,8 @@ def test_with_three_players_the_game_goes_on(write):
 
 def test_a_script_reaches_nothing_outside(printed):
     assert printed("""
-        print(io.open or io.popen or io.lines or io.read, python, dofile, loadfile, os.execute, os.getenv, debug.getinfo, debug.sethook, package.loadlib)
+        local files = io.open or io.popen or io.lines or io.read
+        print(files, python, dofile, loadfile, os.execute, os.getenv, debug.getinfo, debug.sethook, package.loadlib)
         print(string.dump, ("").dump, load("return io.open, python")(), (load("\\27Lua", "x", "b")))
         local function search(value, seen)
           assert(type(value) ~= "userdata")

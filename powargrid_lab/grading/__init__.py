@@ -1,0 +1,1 @@
+"""Grading a class: reading submissions, playing the ladder, and writing the gradebook and pages."""

@@ -1,0 +1,120 @@
+"""`grade`: every submission against one fixed ladder."""
+
+from csv import QUOTE_NONNUMERIC
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from powargrid_lab.engine.map_files import SKIRMISH_MAPS
+from powargrid_lab.errors import ArgumentError, FileError, whole_number
+from powargrid_lab.files import replacing
+from powargrid_lab.grading import pages
+from powargrid_lab.grading.submissions import Submission, read_class, read_one
+from powargrid_lab.players.ai import AI
+from powargrid_lab.players.brain import Brain
+from powargrid_lab.runs import Runs
+from powargrid_lab.studies import tournament
+
+# From the weakest up: each rung's bundled AI, and its parameters.
+LADDER: dict[str, tuple[str, dict[str, Any]]] = {
+    "random": ("random", {}),
+    "daft_wullie": ("daft_wullie", {}),
+    "rash_skirmish": ("skirmish", {"plants_wanted": 0, "max_claims": 0}),
+    "skirmish": ("skirmish", {}),
+    "wary_skirmish": ("skirmish", {"max_claims": 4}),
+}
+ONE_OF_EACH = 2 * len(LADDER) * len(SKIRMISH_MAPS)  # games: every rung, on every map, from both seats
+_NO_RESULTS = pd.DataFrame(columns=["game"])
+
+
+@dataclass(frozen=True, repr=False)
+class Gradebook:
+    """`table` has a row for each submission. It and the pages are in `folder`. `ignored` lists stray files."""
+
+    table: pd.DataFrame
+    folder: Path
+    ignored: list[str]
+
+    def __repr__(self) -> str:
+        shown = self.table.drop(columns=["file", "page"]).assign(problem=self.table.problem.fillna("").str[:60])
+        lines = shown.to_string(index=False, float_format="{:.3f}".format, na_rep="").splitlines()
+        lines += [f"Ignored: {', '.join(self.ignored)}"] if self.ignored else []
+        lines += [f"The gradebook and the pages are in {self.folder}"]
+        return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+
+
+def grade(
+    path: str | PathLike[str],
+    out: str | PathLike[str] | None = None,
+    *,
+    one: bool = False,
+    games: int = ONE_OF_EACH,
+    seed: int = 0,
+    round_robin: bool = False,
+    workers: int | None = None,
+    progress: bool = True,
+) -> Gradebook:
+    """Play a folder of submissions against the ladder, and write `gradebook.csv` and a page for each student.
+
+    With `one`, or if `path` is a file, it is a single submission. `games` is for each student, a multiple
+    of 40. `out` is by default beside `path`, with `-grades` added. Grading again plays only what has
+    changed. `round_robin` also plays everyone against everyone, for a class rating.
+    """
+    source = Path(path).expanduser().resolve()
+    if not source.exists():
+        raise FileError(f"There is no file or folder {path}.")
+    if whole_number("games", games, ONE_OF_EACH, 100_000) % ONE_OF_EACH:
+        raise ArgumentError(f"games must be a multiple of {ONE_OF_EACH}, to cover every opponent, map and seat alike.")
+    folder = source.parent / f"{source.name}-grades" if out is None else Path(out).expanduser().resolve()
+    if folder.is_relative_to(source):
+        raise ArgumentError(f"Write the grades outside {source}, or they would be taken for a submission.")
+    submissions, ignored = ([read_one(source)], []) if one or source.is_file() else read_class(source)
+
+    ais = {s.student: AI.of(Brain(s.script), s.student) for s in submissions if s.script}
+    options: dict[str, Any] = {"seed": seed, "workers": workers, "progress": progress}
+    ladder = {rung: AI(name, **params) for rung, (name, params) in LADDER.items()}
+    each = 2 * games // ONE_OF_EACH
+    runs = _finished(tournament(ais, None, each, against=ladder, store=folder / "ladder", **options)) if ais else None
+    results = {} if runs is None else dict(list(runs._results.groupby("ai", observed=True)))
+
+    settings = f" --games {games}" * (games != ONE_OF_EACH) + f" --seed {seed}" * (seed != 0)
+    rows = []
+    for submission in submissions:
+        mine = results[submission.student] if submission.script else _NO_RESULTS
+        page = f"students/{pages.file_name(submission.student)}"
+        pages.write(folder / page, submission, mine, runs, f"powargrid grade --one YOUR_FILE_OR_FOLDER{settings}")
+        rows.append(_row(submission, mine, runs) | {"page": page})
+    table = pd.DataFrame(rows).astype({"problem": "string"})
+    if round_robin and len(ais) > 1:
+        ratings = _finished(tournament(ais, None, each, store=folder / "round_robin", **options)).ratings()
+        table = table.join(ratings[["score", "elo", "low", "high"]].add_prefix("class_"), on="student")
+    _write_csv(table, folder / "gradebook.csv")
+    return Gradebook(table, folder, ignored)
+
+
+def _finished(runs: Runs) -> Runs:
+    if not runs.complete:  # a gradebook from some of the games would be unfair
+        raise KeyboardInterrupt("Grading was interrupted. Run it again to go on from here.")
+    return runs
+
+
+def _row(submission: Submission, results: pd.DataFrame, runs: Runs | None) -> dict[str, Any]:
+    scores, faults, problem = [0.0] * len(LADDER), [], submission.problem
+    if runs is not None and submission.script:
+        scores = results.groupby("opponent", observed=True).score.mean().tolist()
+        faults = results.dropna(subset="fault").match_id.tolist()
+        problem = runs._matches.error[faults[0]] if faults else None
+    row = {"student": submission.student, "file": submission.file, "score": round(sum(scores) / len(scores), 6)}
+    row |= {f"v_{rung}": score for rung, score in zip(LADDER, scores, strict=True)}
+    return row | {"games": len(results), "faults": len(faults), "problem": problem and problem.splitlines()[0]}
+
+
+def _write_csv(table: pd.DataFrame, path: Path) -> None:
+    """With a byte order mark for Excel, and an apostrophe before text that a spreadsheet would run as a formula."""
+    texts = ("student", "file", "problem")
+    safe = table.assign(**{name: table[name].str.replace(r"^(\s*[=+\-@])", r"'\1", regex=True) for name in texts})
+    with replacing(path) as file:
+        safe.to_csv(file, index=False, encoding="utf-8-sig", quoting=QUOTE_NONNUMERIC)

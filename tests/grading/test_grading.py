@@ -1,0 +1,107 @@
+import csv
+import zipfile
+
+import pytest
+
+import powargrid_lab as pl
+from powargrid_lab.cli import main
+from powargrid_lab.experiments import outcomes
+from powargrid_lab.grading.submissions import read_class, read_one
+
+WULLIE = pl.AI("daft_wullie").script.files["daft_wullie.lua"]
+GOOD = b"require 'helper' function turn() end"
+QUIET = {"workers": 1, "progress": False}
+
+
+def zipped(path, files):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return path
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"main.lua": GOOD, "helper.lua": b""},
+        {"work/final/Main.LUA": GOOD, "work/final/helper.lua": b"", "work/final/old/main.lua": b"?", "notes.txt": b""},
+        {"my ai (2).lua": GOOD, "helper.lua.txt": b"", "__MACOSX/._main.lua": b"\0", "daft_wullie.lua": WULLIE},
+        {"ai\\main.lua": GOOD, "ai\\helper.lua": b""},
+    ],
+)
+def test_the_ai_is_found_in_a_folder_a_zip_or_a_folder_with_a_zip(write, tmp_path, files):
+    for name, data in files.items():
+        write("plain/" + name.replace("\\", "/"), data)
+    for path in (tmp_path / "plain", zipped(tmp_path / "a.zip", files), zipped(tmp_path / "b/c.ZIP", files).parent):
+        found = read_one(path)
+        assert found.problem is None
+        assert found.script.files[found.script.main] == GOOD
+
+
+@pytest.mark.parametrize(
+    ("files", "problem"),
+    [
+        ({"main.lua": WULLIE, "../evil.lua": b""}, "leaves its folder"),
+        ({"main.lua": WULLIE, "/etc/evil": b""}, "leaves its folder"),
+        ({"main.lua": WULLIE, "C:\\evil.lua": b""}, "leaves its folder"),
+        ({"main.lua": WULLIE, "zeros.bin": bytes(21 * 2**20)}, "more than the limit of 20 MB"),
+        ({f"{i}.txt": b"" for i in range(2001)}, "limit of 2,000 files"),
+        ({"essay.pdf": b""}, "no .lua file"),
+        ({"a.lua": b"function turn() end", "b.lua": b"function turn() end"}, "not clear which"),
+        ({"main.lua": b"function turn("}, "main.lua:1:"),
+        ({"main.lua": b"while true do end"}, "budget"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_zip_is_refused_for_that_student_alone(write, tmp_path, files, problem):
+    zipped(tmp_path / "class/bad.zip", files)
+    write("class/good.lua", WULLIE)
+    (bad, good), _ = read_class(tmp_path / "class")
+    assert (bad.script, good.problem) == (None, None)
+    assert problem in bad.problem
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["bad.zip", "class", "good.lua"]
+
+
+def test_odd_entries_become_rows_and_stray_files_do_not(write, tmp_path):
+    for name in ("ann.lua", "ann.zip", "bo.rar", "index.html", ".DS_Store", "Zoë 李.lua.txt"):
+        write(f"class/export/{name}", WULLIE)
+    write("class/export/cheat.lua", "require 'ann'")
+    found, ignored = read_class(tmp_path / "class")
+    problems = {each.student: each.problem for each in found}
+    assert (list(problems), ignored) == (["Zoë 李", "ann", "ann #2", "bo", "cheat"], ["index.html"])
+    assert "not a zip" in problems["ann #2"]
+    assert "Only zip" in problems["bo"]
+    assert "'ann' not found" in problems["cheat"]
+
+
+def test_a_class_is_graded_and_a_student_gets_the_same_row(write, tmp_path, monkeypatch, capsys):
+    write("class/random.lua", WULLIE)
+    write("class/=cmd() <b>.lua", "function turn() error('<script>x</script>', 0) end")
+    write("class/broken.lua", "x = = 1")
+    book = pl.grade(tmp_path / "class", round_robin=True, **QUIET)
+    table = book.table.set_index("student")
+    assert table[["games", "faults"]].values.tolist() == [[40, 40], [0, 0], [40, 0]]
+    assert table.loc["random", ["v_random", "v_daft_wullie", "class_score"]].tolist() == [1, 0.5, 1]
+    assert table.problem["broken"].startswith("broken.lua:1:")
+
+    with (book.folder / "gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["student"] for row in csv.DictReader(file)] == ["'=cmd() <b>", "broken", "random"]
+    faulty, broken, sound = ((book.folder / page).read_text(encoding="utf-8") for page in table.page)
+    assert ("<script>" in faulty, "<b>" in faulty, "&lt;script&gt;x" in faulty) == (False, False, True)
+    assert "could not be played" in broken
+    assert "A loss against" in sound
+
+    assert main(["grade", "--one", str(write("home/other name/main.lua", WULLIE).parent), "--workers", "1"]) == 0
+    assert f" {table.score['random']:.3f} " in capsys.readouterr().out
+
+    played, real = [], outcomes.play
+    monkeypatch.setattr(outcomes, "play", lambda setups: played.extend(setups) or real(setups))
+    write("class/broken.lua", "function turn() end")
+    assert pl.grade(tmp_path / "class", **QUIET).table.games.tolist() == [40, 40, 40]
+    assert len(played) == 40
+
+
+def test_a_class_with_nothing_playable_still_gets_a_gradebook(write, tmp_path):
+    write("class/a.lua", "?")
+    assert pl.grade(tmp_path / "class", **QUIET).table.score.tolist() == [0]
