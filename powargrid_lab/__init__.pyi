@@ -1,3 +1,4 @@
+from .checkup import doctor as doctor
 from .engine.map_files import bundled_maps as bundled_maps
 from .engine.map_files import load_map as load_map
 from .engine.map_generator import generate_map as generate_map
@@ -11,6 +12,7 @@ from .errors import FileError as FileError
 from .errors import MapError as MapError
 from .errors import PowargridError as PowargridError
 from .errors import ScriptError as ScriptError
+from .grading.gradebook import grade as grade
 from .loading import load as load
 from .match import Match as Match
 from .pathlab.lab import PathLab as PathLab

@@ -53,7 +53,8 @@ def _results(results: pd.DataFrame) -> str:
     table = results.groupby(["opponent", "map"], observed=True).score.mean().unstack()
     table.columns = table.columns.astype(str)
     table["all maps"] = table.mean(axis="columns")
-    return "<h2>Results</h2>" + table.rename_axis(index=None, columns=None).to_html(float_format="{:.0%}".format, border=0)
+    table = table.rename_axis(index=None, columns=None)
+    return "<h2>Results</h2>" + table.to_html(float_format="{:.0%}".format, border=0)
 
 
 def _replay(results: pd.DataFrame, runs: Runs) -> str:

@@ -91,7 +91,7 @@ def _files_on_disk(top: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
         if _OTHER_ARCHIVE.search(path.name) and path == top:
             raise AIError("Only zip archives can be read. Hand in a .zip, a folder or a .lua file.")
         if is_wanted and _ZIP.search(path.name):
-            for inner, source in _files_in_zip(BytesIO(path.read_bytes()), name.name):
+            for inner, source in _files_in_zip(BytesIO(path.read_bytes()), name.name).items():
                 size += len(source)
                 _check_size(count, size, "The submission")
                 yield name / inner, source

@@ -1,5 +1,7 @@
 """The memory that a search works in, kept from one search to the next."""
 
+from typing import Any
+
 import numpy as np
 
 from powargrid_lab.engine.layout import Ints, Records
@@ -50,7 +52,7 @@ class Searcher:
         estimates = h if h is not None and given_h else self._h
         rows = np.empty(4 * len(cost), astar.TRACE) if trace else None
         while True:
-            memory = (self.g, estimates, self._marks, self._queue, self._entries, self._path)
+            memory: tuple[Any, ...] = (self.g, estimates, self._marks, self._queue, self._entries, self._path)
             first, self.cost, self.expanded, traced = astar.run(cost, starts, goals, *how, *memory, rows)
             if first == astar.BAD_COST:
                 raise ArgumentError(describe_bad_value("cost", cost, self.width))
