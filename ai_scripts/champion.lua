@@ -1,0 +1,27 @@
+-- The champion treats a turn as a visit to a market. Each tactic offers things to buy, and says what
+-- they are worth. It buys the best value for its power, looks at the board again, and goes on until
+-- nothing is worth its price. Each tactic is a file in shared/tactics/.
+
+local P = require "tactics.params"
+local market = require "tactics.market"
+local overcharge = require "tactics.overcharge"
+local survey = require "tactics.survey"
+
+local TACTICS = {
+  require "tactics.kill",
+  require "tactics.strike",
+  require "tactics.shield",
+  require "tactics.bottleneck",
+  require "tactics.grow",
+  require "tactics.advance",
+}
+
+function turn()
+  local deadline = os.clock() + P.thinking_time
+  local view = survey.take()
+  if overcharge.toWin(view) then return end
+  repeat
+    local acted = market.buyBest(view, TACTICS) or overcharge.salvage(view)
+    if acted then view = survey.take(view) end
+  until not acted or os.clock() > deadline
+end
