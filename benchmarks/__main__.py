@@ -7,7 +7,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-NAMES = ("selfplay", "tournament", "calibration", "paths", "soak", "grading")
+NAMES = ("selfplay", "tournament", "calibration", "paths", "soak", "grading", "widgets")
 
 
 def main() -> None:

@@ -1,0 +1,115 @@
+"""What the lab searches on, whether that is a game's position or a plain grid."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from powargrid_lab.engine.layout import Ints
+from powargrid_lab.engine.names import Tile
+from powargrid_lab.errors import ArgumentError, unknown, whole_number
+from powargrid_lab.pathlab.settings import Settings
+from powargrid_lab.players.lua.probes import Request
+from powargrid_lab.views.scene import Data
+
+Tiles = tuple[Tile, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Board(ABC):
+    """A board never changes; painting gives a new one. `starts` and `goals` are None where the AI chooses them."""
+
+    BRUSHES: ClassVar[tuple[str, ...]]
+    SLIDERS: ClassVar[tuple[str, ...]]
+
+    name: str
+    usual: Settings
+    seed: int
+    starts: Tiles | None = None
+    goals: Tiles | None = None
+    forbidden: Tiles = ()
+    diagonal: bool = False
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int]:
+        """`(height, width)`."""
+
+    @property
+    @abstractmethod
+    def ground(self) -> Data:
+        """The terrain, as the views take it."""
+
+    @property
+    @abstractmethod
+    def pieces(self) -> list[tuple[Any, ...]]:
+        """The pieces, as the views take them."""
+
+    @abstractmethod
+    def request(self, settings: Settings) -> Request:
+        """The search to run. Raises ScriptError if the user's code fails."""
+
+    @abstractmethod
+    def _covered(self, brush: str, tiles: Tiles) -> Self:
+        """With terrain or pieces on `tiles`."""
+
+    def painted(self, brush: str, tiles: Tiles) -> Self:
+        if brush not in self.BRUSHES:
+            raise ArgumentError(unknown("brush", brush, self.BRUSHES))
+        if brush == "forbidden":
+            return replace(self, forbidden=tuple(dict.fromkeys(self.forbidden + tiles)))
+        if brush == "erase":
+            return replace(self._covered(brush, tiles), forbidden=without(self.forbidden, tiles))
+        return self._covered(brush, without(tiles, (self.starts or ()) + (self.goals or ())))
+
+    def moved(self, old: Tile, new: Tile) -> Self | None:
+        """With the start or goal on `old` moved to `new`; None if there is none, or it cannot stand there."""
+        for kind in ("starts", "goals"):
+            ends = getattr(self, kind) or ()
+            if old in ends and new not in ends and self.is_land(new):
+                changes: Data = {kind: tuple(new if tile == old else tile for tile in ends)}
+                return replace(self, **changes)
+        return None
+
+    def is_land(self, tile: Tile) -> bool:
+        return bool(self.ground["grid"][tile.y][tile.x] == ".")
+
+    def checked_tiles(self, what: str, given: Any) -> Tiles:
+        """Tiles of this board, from one `(x, y)` or several."""
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            raise ArgumentError(f"{what} must be a list of (x, y), not {given!r}.")
+        pairs, (height, width) = list(given), self.shape
+        tiles = []
+        for pair in [pairs] if pairs and isinstance(pairs[0], Real) else pairs:
+            if not isinstance(pair, Sequence | np.ndarray) or np.shape(pair) != (2,):
+                raise ArgumentError(f"{what} must be a list of (x, y), but has {pair!r}.")
+            x, y = pair
+            tiles.append(
+                Tile(whole_number(f"x in {what}", x, 0, width - 1), whole_number(f"y in {what}", y, 0, height - 1))
+            )
+        return tuple(dict.fromkeys(tiles))
+
+    def checked_ends(self, what: str, given: Any) -> Tiles:
+        tiles = self.checked_tiles(what, given)
+        if not tiles:
+            raise ArgumentError(f"{what} needs at least one tile.")
+        for tile in tiles:
+            if not self.is_land(tile):
+                raise ArgumentError(f"{what} has {tuple(tile)}, which is blocked.")
+        return tiles
+
+    def numbers(self, tiles: Iterable[Tile]) -> Ints:
+        width = self.shape[1]
+        return np.array([y * width + x for x, y in tiles], np.int64)
+
+
+def without(tiles: Tiles, others: Iterable[Tile]) -> Tiles:
+    left_out = set(others)
+    return tuple(tile for tile in tiles if tile not in left_out)
+
+
+def tiles_of(numbers: Ints, width: int) -> list[Tile]:
+    return [Tile(number % width, number // width) for number in numbers.tolist()]

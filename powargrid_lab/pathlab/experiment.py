@@ -1,0 +1,117 @@
+"""Everything that is set in a lab, and the searches that follow from it."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, TypeAlias
+
+from powargrid_lab.errors import ArgumentError, unknown, whole_number
+from powargrid_lab.pathlab import settings as thinking
+from powargrid_lab.pathlab.board import Board
+from powargrid_lab.pathlab.game_board import GameBoard
+from powargrid_lab.pathlab.searches import Search
+from powargrid_lab.pathlab.settings import WEIGHTS, Settings
+from powargrid_lab.pathlab.students import StudentSearch
+from powargrid_lab.play.setup import MAX_SEED, derive_seed
+
+Versus: TypeAlias = str | dict[str, Any] | StudentSearch | None
+
+LAYERS = ("search", "cost", "g", "h", "f", "none")
+BOARD_NAMES = ("starts", "goals", "forbidden", "seed", "diagonal")
+
+
+@dataclass(frozen=True)
+class Look:
+    """What is drawn. It has no bearing on the searches."""
+
+    layer: str = "search"
+    step: int | None = None
+    arrows: bool = False
+    mark_overestimates: bool = True
+    defender: bool = False
+
+
+LOOK_NAMES = tuple(asdict(Look()))
+NAMES = (*thinking.NAMES, *BOARD_NAMES, *LOOK_NAMES, "versus")
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """It never changes, so a change that fails leaves the last good one in place."""
+
+    board: Board
+    settings: Settings
+    versus: Versus = None
+    look: Look = field(default_factory=Look)
+    searches: tuple[Search, ...] = ()
+
+    def changed(self, changes: Mapping[str, Any]) -> "Experiment":
+        """With what a user supplied, searched again unless only the look has changed."""
+        for name in changes:
+            if name not in NAMES:
+                raise ArgumentError(unknown("setting", name, NAMES))
+
+        def among(names: tuple[str, ...]) -> dict[str, Any]:
+            return {name: value for name, value in changes.items() if name in names}
+
+        new = self
+        if not self.searches or len(among(LOOK_NAMES)) < len(changes):
+            board = self.board
+            for name, value in among(BOARD_NAMES).items():
+                board = _changed_board(board, name, value)
+            settings, versus = self.settings.changed(among(thinking.NAMES)), changes.get("versus", self.versus)
+            new = replace(self, settings=settings, versus=dict(versus) if isinstance(versus, Mapping) else versus)
+            new = new.on(board)
+        return replace(new, look=_checked_look(replace(new.look, **among(LOOK_NAMES)), new.board))
+
+    def on(self, board: Board) -> "Experiment":
+        """With the searches run on a board."""
+
+        def run(settings: Settings) -> Search:
+            return Search.run(settings.describe(board.usual), board.request(settings), board.shape[1])
+
+        searches = [run(self.settings)]
+        if isinstance(self.versus, StudentSearch):
+            searches.append(self.versus.run(board, searches[0]))
+        elif self.versus is not None:
+            searches.append(run(self._other_settings(board)))
+        return replace(self, board=board, look=replace(self.look, step=None), searches=tuple(searches))
+
+    def _other_settings(self, board: Board) -> Settings:
+        if isinstance(self.versus, dict):
+            return self.settings.changed(self.versus)
+        if not isinstance(self.versus, str) or self.versus not in (*WEIGHTS, "unchanged"):
+            hint = "It can also be a dict of settings, or None; for your own search, use show_search."
+            raise ArgumentError(f"{unknown('versus', self.versus, [*WEIGHTS, 'unchanged'])} {hint}")
+        return board.usual if self.versus == "unchanged" else self.settings.changed({"heuristic_weight": self.versus})
+
+
+def _changed_board(board: Board, name: str, value: Any) -> Board:
+    changes: dict[str, Any] = {}
+    if name == "seed":
+        value = whole_number("seed", value, 0, MAX_SEED)
+        if isinstance(board, GameBoard):
+            changes["seat_seed"] = derive_seed(value, board.state.mover)
+    elif name == "diagonal":
+        if _flag(name, value) and isinstance(board, GameBoard):
+            raise ArgumentError("The game has no diagonal steps. They are for arrays and Moving AI maps.")
+    elif name == "forbidden":
+        value = board.checked_tiles(name, () if value is None else value)
+    elif value is not None or not isinstance(board, GameBoard):
+        value = board.checked_ends(name, value)
+    return replace(board, **changes | {name: value})
+
+
+def _checked_look(look: Look, board: Board) -> Look:
+    if look.layer not in LAYERS:
+        raise ArgumentError(unknown("layer", look.layer, LAYERS))
+    for name in ("arrows", "mark_overestimates", "defender"):
+        _flag(name, getattr(look, name))
+    if look.defender and not isinstance(board, GameBoard):
+        raise ArgumentError("The defender's view needs a match or a map; a plain grid has no enemy to move.")
+    return look if look.step is None else replace(look, step=whole_number("step", look.step, 0, 10**9))
+
+
+def _flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ArgumentError(f"{name} must be True or False, not {value!r}.")
+    return value

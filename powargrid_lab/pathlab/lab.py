@@ -1,0 +1,259 @@
+"""`PathLab`: change how the AI searches, and see what follows."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Self
+
+from powargrid_lab.engine.names import Tile
+from powargrid_lab.engine.state import State
+from powargrid_lab.errors import ArgumentError, unknown
+from powargrid_lab.pathlab import scenes
+from powargrid_lab.pathlab.board import tiles_of, without
+from powargrid_lab.pathlab.experiment import NAMES, Experiment
+from powargrid_lab.pathlab.game_board import GameBoard, Reach
+from powargrid_lab.pathlab.searches import Search
+from powargrid_lab.pathlab.sources import open_board
+from powargrid_lab.pathlab.students import StudentSearch
+from powargrid_lab.pathlab.trial import Trial, Watch
+from powargrid_lab.players.ai import AI, AILike
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from powargrid_lab.findings import Comparison
+    from powargrid_lab.views.lab_widget import LabWidget
+
+
+def _setting(part: str, name: str, doc: str) -> Any:
+    def get(lab: "PathLab") -> Any:
+        experiment = lab._experiment
+        if name in ("starts", "goals"):
+            return tiles_of(getattr(lab.search.request, name), lab.search.width)
+        value = getattr(getattr(experiment, part) if part else experiment, name)
+        return list(value) if isinstance(value, tuple) else dict(value) if isinstance(value, dict) else value
+
+    def put(lab: "PathLab", value: Any) -> None:
+        lab.set(**{name: value})
+
+    return property(get, put, doc=doc)
+
+
+class PathLab:
+    """The search that `skirmish` advances by, to watch and change: `PathLab(match)` or `PathLab("pass", enemy_cost=8)`.
+
+    `source` is a match, a map, a Moving AI `.map` file, or an array of costs indexed `[y, x]`. `at` is a moment
+    of a match, as in `Match.fork`, and `player` whose plan it is, by default the mover's. Every setting can be
+    given here, assigned later, or moved in the widget. A change that fails raises, and changes nothing.
+    """
+
+    own_cost = _setting("settings", "own_cost", "What it costs to enter a tile of its own.")
+    empty_cost = _setting("settings", "empty_cost", "What it costs to enter an empty tile.")
+    enemy_cost = _setting("settings", "enemy_cost", "What it costs to enter an enemy's tile.")
+    jitter = _setting("settings", "jitter", "The most noise that is added to a tile's cost.")
+    heuristic_weight = _setting("settings", "heuristic_weight", "0 is Dijkstra, 1 is A*, and infinity is greedy.")
+    cost_function = _setting("settings", "cost_function", "Lua source, a Python `f(position)` giving a grid, or None.")
+    heuristic = _setting("settings", "heuristic", "Lua source, a Python `f(position, goals)` giving a grid, or None.")
+    starts = _setting("board", "starts", "Where the search starts. In a game, None leaves that to the AI.")
+    goals = _setting("board", "goals", "Where the search may end. In a game, None leaves that to the AI.")
+    forbidden = _setting("board", "forbidden", "Tiles that the path never enters.")
+    seed = _setting("board", "seed", "The seed of the jitter, as a match with this seed would have it.")
+    diagonal = _setting("board", "diagonal", "Whether a path on a plain grid may step diagonally.")
+    versus = _setting("", "versus", 'A second search: "dijkstra", "astar", "weighted", "greedy", "unchanged", a dict.')
+    layer = _setting("look", "layer", 'What colours the tiles: "search", "cost", "g", "h", "f" or "none".')
+    step = _setting("look", "step", "How many expansions are on show; None for all of them.")
+    arrows = _setting("look", "arrows", "Whether each tile points to its parent.")
+    mark_overestimates = _setting("look", "mark_overestimates", "Whether the heuristic's overestimates are marked.")
+    defender = _setting("look", "defender", "Whether the enemy's reach is on show.")
+
+    def __init__(self, source: Any, at: Any = None, *, player: int | None = None, **settings: Any) -> None:
+        board = open_board(source, at, player)
+        self._experiment = Experiment(board, board.usual).changed(settings)
+        self._first_board = self._experiment.board
+        self._lock = RLock()  # JupyterLab hands a widget's messages to another thread
+        self._widget: LabWidget | None = None
+        self._trial: Trial | None = None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not name.startswith("_") and name not in NAMES:
+            raise ArgumentError(unknown("setting", name, NAMES))
+        super().__setattr__(name, value)
+
+    def set(self, **settings: Any) -> Self:
+        """Change several settings at once, and return the lab."""
+        with self._changing() as now:
+            self._experiment = now.changed(settings)
+        return self
+
+    def paint(self, brush: str, tiles: Any) -> Self:
+        """Cover tiles with `rock`, `water`, `enemy` or `own` lines, mark them `forbidden`, or `erase` them."""
+        with self._changing() as now:
+            self._experiment = now.on(now.board.painted(brush, now.board.checked_tiles("tiles", tiles)))
+        return self
+
+    def move(self, old: tuple[int, int], new: tuple[int, int]) -> Self:
+        """Move a piece, a start or a goal. One of the AI's own goals, once moved, is the only goal."""
+        with self._changing() as now:
+            (here,), (there,) = (now.board.checked_tiles("move", [tile]) for tile in (old, new))
+            board = now.board.moved(here, there)
+            is_bare = not any(piece[:2] == here for piece in now.board.pieces)
+            if board is None and is_bare and now.board.goals is None and here in self.goals:
+                board = replace(now.board, goals=now.board.checked_ends("goals", there))
+            if board is None:
+                raise ArgumentError(f"Nothing on {tuple(here)} can be moved to {tuple(there)}.")
+            self._experiment = now.on(board)
+        return self
+
+    def reset(self) -> Self:
+        """Undo all painting and moving since the lab opened. The other settings stay."""
+        with self._changing() as now:
+            kept = {"diagonal": self.diagonal} | ({} if self.seed == self._first_board.seed else {"seed": self.seed})
+            self._experiment = replace(now, board=self._first_board).changed(kept)
+        return self
+
+    def show_search(self, function: Callable[..., Any], seconds: float = 3) -> Self:
+        """Animate a search of your own beside the lab's, and check its path. The result is `lab.other`.
+
+        `function(cost, start, goal, visit)` calls `visit((x, y))` for each tile that it expands, and returns the
+        tiles from `start` to `goal`, or None. `cost[y, x]` is the cost of entering a tile, and `inf` blocks it.
+        It is stopped after `seconds`. Its mistakes are shown, and kept in `lab.other.problem`.
+        """
+        return self.set(versus=StudentSearch(function, seconds))
+
+    @contextmanager
+    def _changing(self) -> Iterator[Experiment]:
+        with self._lock:
+            before = self._experiment
+            yield before
+            if self._widget is not None:
+                self._widget.show(self._scene(panes=self._experiment.searches is not before.searches))
+
+    @property
+    def search(self) -> Search:
+        """The lab's search: its `path`, `cost`, `expanded`, `gap`, `g`, `h`, `f`, `overestimates` and more."""
+        return self._experiment.searches[0]
+
+    @property
+    def other(self) -> Search | None:
+        """The search beside it, if there is one."""
+        return (*self._experiment.searches, None)[1]
+
+    @property
+    def path(self) -> list[Tile]:
+        """The `(x, y)` of the path, from start to goal; empty if there is no route."""
+        return self.search.path
+
+    @property
+    def state(self) -> State:
+        """A copy of the position, as painted."""
+        return self._game("state").state.copy()
+
+    @property
+    def reach(self) -> Reach:
+        """Where the enemy can build next turn, as the AI's defence works it out: `.steps` and `.danger`."""
+        return self._game("reach").reach
+
+    @property
+    def ai(self) -> AI:
+        """`skirmish` with the lab's costs, heuristic and forbidden tiles, for matches and tournaments."""
+        return self._game("ai").ai(self._experiment.settings)
+
+    def _game(self, what: str) -> GameBoard:
+        board = self._experiment.board
+        if not isinstance(board, GameBoard):
+            raise ArgumentError(f"lab.{what} needs a lab on a match or a map; a plain grid has no game.")
+        return board
+
+    def does_it_win(self, opponent: "AILike | None" = None, *, background: bool = False, **options: Any) -> Any:
+        """Compare `lab.ai` with the unchanged AI, or another `opponent`, and return the `Comparison`.
+
+        They play whole games on the lab's map, without what was painted on it. `options` are those of `compare`,
+        such as `maps` and `games`. With `background=True` this returns a `Trial` at once.
+        """
+        board, ai = self._game("does_it_win"), self.ai
+        setup, rival = board.setup, AI(board.base, name="the unchanged AI") if opponent is None else opponent
+        maps = {setup.map.name.lower(): setup.map}  # the name sets the seeds, so a bundled map keeps its usual one
+        options = {"maps": maps, "rules": setup.rules, "budget": setup.budget, "progress": False} | options
+
+        def play(watch: Watch) -> "Comparison":
+            from powargrid_lab.studies import compare
+
+            return compare(ai, rival, watch=watch, **options)
+
+        self._cancel()
+        trial = self._trial = Trial(ai.label, play, self._show_trial)
+        if background:
+            trial.start()
+            return trial
+        trial.run()
+        return trial.wait()
+
+    @property
+    def trial(self) -> Trial | None:
+        """The latest "Does it win?", from the button or from Python."""
+        return self._trial
+
+    def _cancel(self) -> None:
+        if self._trial:
+            self._trial.cancel()
+
+    def _show_trial(self) -> None:
+        with self._lock:
+            if self._widget is not None and self._trial:
+                self._widget.show({"trial": self._trial.scene()})
+
+    @property
+    def widget(self) -> "LabWidget":
+        """The live lab, which is also what a cell shows for the lab itself."""
+        from powargrid_lab.views.lab_widget import LabWidget
+
+        if self._widget is None or self._widget.comm is None:
+            actions: dict[str, Callable[..., object]] = {
+                "set": self.set,
+                "paint": self.paint,
+                "move": self.move,
+                "place": self._place,
+                "reset": self.reset,
+                "reseed": lambda: self.set(seed=(self.seed + 1) % 10**9),
+                "pin": lambda: self.set(versus=vars(self._experiment.settings)),
+                "compare": lambda: self.does_it_win(background=True),
+                "cancel": self._cancel,
+            }
+            self._widget = LabWidget(lambda: self._scene(panes=True), actions)
+        return self._widget
+
+    def _place(self, kind: str, tile: tuple[int, int]) -> None:
+        """Add a start or a goal, or take away one that is there."""
+        board = self._experiment.board
+        placed, tiles = getattr(board, kind) or (), board.checked_tiles(kind, tile)
+        ends = without(placed, tiles) if tiles[0] in placed else placed + tiles
+        self.set(**{kind: ends or (None if isinstance(board, GameBoard) else ())})
+
+    def _scene(self, panes: bool) -> dict[str, Any]:
+        experiment = self._experiment
+        scene = scenes.live(experiment) | {"trial": self._trial.scene() if self._trial else None}
+        return scene | {"panes": scenes.panes(experiment)} if panes else scene
+
+    def draw(self, ax: Any = None) -> "Figure":
+        """The lab as a matplotlib figure. `ax` is one Axes for the first search, or two for both."""
+        from powargrid_lab.views import lab_figure
+
+        return lab_figure.still(scenes.still(self._experiment), ax)
+
+    def close(self) -> None:
+        """Stop any comparison, and remove the widget."""
+        self._cancel()
+        if self._widget is not None:
+            self._widget.close()
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        from powargrid_lab.views import lab_figure
+
+        data, metadata = self.widget._repr_mimebundle_(**options) or ({}, {})
+        picture, size = lab_figure.bundle(scenes.still(self._experiment))
+        return data | picture | {"text/plain": repr(self)}, metadata | size
+
+    def __repr__(self) -> str:
+        searches = "; ".join(f"{search.label}: {search.summary}" for search in self._experiment.searches)
+        return f"<PathLab on {self._experiment.board.name}. {searches}>"
