@@ -1,3 +1,4 @@
+from .agents import monte_carlo as monte_carlo
 from .checkup import doctor as doctor
 from .engine.map_files import bundled_maps as bundled_maps
 from .engine.map_files import load_map as load_map
@@ -13,6 +14,8 @@ from .errors import MapError as MapError
 from .errors import PowargridError as PowargridError
 from .errors import ScriptError as ScriptError
 from .grading.gradebook import grade as grade
+from .learning import Environment as Environment
+from .lessons.checking import check as check
 from .loading import load as load
 from .match import Match as Match
 from .pathlab.lab import PathLab as PathLab
