@@ -43,7 +43,7 @@ def play(options: argparse.Namespace) -> int:
     """Play a match, and print its turns and its last position."""
     from powargrid_lab.play.narration import narrate
 
-    ais = [_ai(text) for text in options.ais or ("skirmish", "daft_wullie")]
+    ais = [_ai(text) for text in options.ais] or None
     match = pl.Match(options.map, ais, options.seed, plants=options.plants, rules=_settings(options.rules)).play()
     if options.save:
         match.save(options.save)
@@ -119,7 +119,7 @@ def _parser() -> argparse.ArgumentParser:
     command(new).add_argument("folder", type=Path, metavar="NAME")
 
     add = command(play).add_argument
-    add("ais", nargs="*", metavar="AI", help=f"one for each seat: {AI_HELP}")
+    add("ais", nargs="*", metavar="AI", help=f"one for each seat, by default the map's own or skirmish: {AI_HELP}")
     add("--map", default="isle", help="a bundled name or a file; default: %(default)s")
     add("--seed", type=int, help="default: a new one")
     add("--plants", type=int, nargs="+", metavar="N", help="starting plants for each seat")

@@ -188,7 +188,7 @@ class Debugger:
         return PauseScene(self._ai, self.turn, self.round, self._paused.pause, self._level, self._watches)
 
     def _start(self, record: Record) -> None:
-        self._paused = PausedTurn(record.seat(self.player, self.turn), record.turns[: self.turn])
+        self._paused = PausedTurn(record.lua_seat(self.player, self.turn), record.turns[: self.turn])
         self._record, self._ai = record, record.setup.ai_at(self.player, self.turn)
         self._file, self._setting = self._ai.script.main, scene.setting(Timeline(record))
         self._setting["labels"] = [record.setup.ai_at(seat, self.turn).label for seat in range(len(record.setup.ais))]

@@ -40,7 +40,7 @@ class Match(Cursor):
     def __init__(
         self,
         map: MapLike,
-        ais: Sequence[AILike],
+        ais: Sequence["AILike | None"] | None = None,
         seed: int | None = None,
         *,
         plants: int | Sequence[int] | None = None,

@@ -11,6 +11,7 @@ import powargrid_lab as pl
 from powargrid_lab.engine import diagrams, moves
 from powargrid_lab.engine.names import REFUSALS
 from powargrid_lab.players.lua.seat import LuaSeat
+from powargrid_lab.players.protocol import Place
 
 TABLES = ("actions", "events", "decisions", "terms", "searches", "turns", "pieces", "console", "drawings")
 MAPS = ("isle", "pit", "marsh", "pass")
@@ -37,7 +38,7 @@ def assert_board(state, diagram):
 def think(ai, state, seed=0):
     """One turn of an AI in a position: its log, and the position just before the turn ends."""
     ai = pl.AI(ai)
-    seat = LuaSeat(ai, state, state.mover, seed, pl.Budget())
+    seat = LuaSeat(ai, Place(state, state.mover, seed, pl.Budget()))
     turn = seat.turn([], state)
     seat.close()
     assert turn.fault is None, turn.log().console

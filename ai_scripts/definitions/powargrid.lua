@@ -53,7 +53,7 @@ function Game.GetRules() end
 ---@return string?
 function Game.GetTerrain(x, y) end
 
---- `"line"`, `"plant"`, `"substation"`, `"tower"` or `"cannon"`; nil if there is none.
+--- `"line"`, `"plant"`, `"substation"`, `"tower"`, `"cannon"` or `"structure"`; nil if there is none.
 ---@param x integer
 ---@param y integer
 ---@return string?
@@ -130,6 +130,25 @@ function Game.GetTiles(piece, player) end
 --- The tiles on which you could build now, row by row: empty ones, and your own powered lines.
 ---@return Tile[]
 function Game.GetSites() end
+
+--- The map's structures that still stand, or only those with a `name`.
+--- Each has a `name`, an `owner`, its `hp` and its `tiles`.
+---@param name string?
+---@return table[]
+function Game.GetStructures(name) end
+
+--- A player's objectives, by default yours: `destroy` and `protect` are lists of structures' names, and
+--- `survive` is a round or nil.
+---@param player integer?
+---@return table?
+function Game.GetObjectives(player) end
+
+--- Whether the map forbids a tile to a player, by default you. Nothing can be built there, and no route enters it.
+---@param x integer
+---@param y integer
+---@param player integer?
+---@return boolean
+function Game.IsForbidden(x, y, player) end
 
 --- Builds a piece. Only a cannon needs a direction. Returns true, or false and the reason.
 ---@param piece string

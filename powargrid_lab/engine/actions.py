@@ -1,8 +1,8 @@
 """What the mover can do during a turn, and at what price."""
 
 from powargrid_lab.engine import names as n
-from powargrid_lab.engine.layout import Game, Records
-from powargrid_lab.engine.network import distance, spread
+from powargrid_lab.engine.layout import Game, Ints, Records
+from powargrid_lab.engine.network import distance, neighbour, spread
 from powargrid_lab.jit import helper
 
 
@@ -18,6 +18,8 @@ def site(game: Game, tiles: Records, at: int, player: int) -> int:
     tile = tiles[at]
     if tile.terrain != n.LAND:
         return n.NOT_LAND
+    if tile.forbidden >> player & 1:
+        return n.FORBIDDEN
     if tile.kind != n.EMPTY and (tile.kind != n.LINE or tile.owner != player):
         return n.OCCUPIED
     steps = distance(game, tiles, at, player)
@@ -43,11 +45,52 @@ def price(game: Game, tiles: Records, verb: int, at: int, player: int) -> int:
             return n.FULLY_CHARGED
         return surcharged(game, game.charge_costs[tile.charges], int(tile.distance))
     steps = site(game, tiles, at, player)
-    if steps < 0:
-        return steps
-    if verb == n.LINE and tile.kind == n.LINE:
-        return n.OCCUPIED
-    return surcharged(game, game.cost[min(verb, n.CANNON)], steps)
+    return steps if steps < 0 else build_price(game, min(verb, n.CANNON), tile.kind, steps)
+
+
+@helper
+def build_price(game: Game, kind: int, replaced: int, steps: int) -> int:
+    return n.OCCUPIED if kind == replaced else surcharged(game, game.cost[kind], steps)
+
+
+@helper
+def list_legal(game: Game, tiles: Records, out: Ints, verbs: int) -> int:
+    """Write the mover's legal actions to `out`, `end` last, and return how many there are.
+
+    Of the verbs that build nothing, only those below `verbs` are listed.
+    """
+    player, count, power = game.mover, 0, game.power[game.mover]
+    for at in range(len(tiles)):
+        if tiles[at].owner != player or tiles[at].distance == n.CUT_OFF:
+            continue
+        for verb in range(n.CHARGE, verbs):
+            if 0 <= price(game, tiles, verb, at, player) <= power:
+                out[count] = verb * len(tiles) + at
+                count += 1
+        for direction in range(5):  # the four neighbours, and the piece's own tile
+            there = at if direction == 4 else neighbour(game, tiles, at, direction)
+            if there == n.NOWHERE or (there != at and not _is_first_beside(game, tiles, there, at)):
+                continue
+            steps = site(game, tiles, there, player)
+            for kind in range(n.CANNON + 1 if steps >= 0 else 0):
+                if 0 <= build_price(game, kind, tiles[there].kind, steps) <= power:
+                    for verb in range(kind, kind + (4 if kind == n.CANNON else 1)):
+                        out[count] = verb * len(tiles) + there
+                        count += 1
+    out[count] = n.END * len(tiles)
+    return count + 1
+
+
+@helper
+def _is_first_beside(game: Game, tiles: Records, empty: int, at: int) -> bool:
+    """Whether a tile is empty, and no powered piece before `at` touches it. So each site is listed once."""
+    if tiles[empty].kind != n.EMPTY:
+        return False
+    for direction in range(4):
+        beside = neighbour(game, tiles, empty, direction)
+        if 0 <= beside < at and tiles[beside].owner == game.mover and tiles[beside].distance != n.CUT_OFF:
+            return False
+    return True
 
 
 @helper

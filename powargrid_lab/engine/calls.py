@@ -3,6 +3,7 @@
 from powargrid_lab.engine import actions, network, turns
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Game, Ints, Records
+from powargrid_lab.engine.noise import noise
 from powargrid_lab.jit import compiled, helper
 
 
@@ -47,18 +48,31 @@ def apply_all(games: Records, tiles: Records, events: Records, sequence: Ints) -
 @compiled
 def legal_actions(games: Records, tiles: Records, out: Ints) -> int:
     """Write every legal action to `out`, and return how many there are."""
-    game, count = games[0], 0
-    if game.ending != n.PLAYING:
-        return 0
-    power = game.power[game.mover]
-    for at in range(len(tiles)):
-        if tiles[at].owner == game.mover or actions.site(game, tiles, at, game.mover) >= 0:
-            for verb in range(n.END):
-                if 0 <= actions.price(game, tiles, verb, at, game.mover) <= power:
-                    out[count] = verb * len(tiles) + at
-                    count += 1
-    out[count] = n.END * len(tiles)
-    return count + 1
+    return actions.list_legal(games[0], tiles, out, n.END) if games[0].ending == n.PLAYING else 0
+
+
+@compiled
+def playout(games: Records, tiles: Records, events: Records, out: Ints, seed: int, turns: int, verbs: int) -> int:
+    """Do legal actions at random for some turns, or until the game ends. Return how many."""
+    game, done = games[0], 0
+    while game.ending == n.PLAYING and turns != 0:
+        action = out[int(noise(seed, done) * actions.list_legal(game, tiles, out, verbs))]
+        _apply(game, tiles, events, action)
+        turns -= action == n.END * len(tiles)
+        done += 1
+    return done
+
+
+@compiled
+def price(games: Records, tiles: Records, action: int) -> int:
+    """What an action other than `end` would cost the mover, or why it cannot be done whatever the power."""
+    verb, at = divmod(action, len(tiles))
+    return actions.price(games[0], tiles, verb, at, games[0].mover)
+
+
+@compiled
+def site(games: Records, tiles: Records, at: int) -> int:
+    return actions.site(games[0], tiles, at, games[0].mover)
 
 
 @compiled

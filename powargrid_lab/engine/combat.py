@@ -22,21 +22,26 @@ def note(game: Game, tiles: Records, events: Records, event: int, at: int, amoun
 
 @helper
 def hurt(game: Game, tiles: Records, events: Records, at: int, damage: int, source: int) -> None:
-    piece = tiles[tiles[at].piece]
-    piece.hp = max(0, piece.hp - damage)
+    left = tiles[at].hp = max(0, tiles[at].hp - damage)
+    if tiles[at].kind == n.STRUCTURE:
+        for tile in tiles:
+            if tile.piece == tiles[at].piece:
+                tile.hp = left
     note(game, tiles, events, n.HIT, at, damage, source)
 
 
 @helper
 def fire_tower(game: Game, tiles: Records, events: Records, at: int) -> bool:
-    """Hit every enemy piece in range. Return whether there was any."""
-    tower, reach, struck = tiles[at], game.range[n.TOWER], False
+    """Hit every enemy piece in range, once. Return whether there was any."""
+    tower, reach, struck, structures_hit = tiles[at], game.range[n.TOWER], False, 0
     for y in range(max(0, tower.y - reach), min(game.height, tower.y + reach + 1)):
         across = reach - abs(y - tower.y)
         for x in range(max(0, tower.x - across), min(game.width, tower.x + across + 1)):
-            if are_enemies(game, tower.owner, tiles[y * game.width + x].owner):
+            target = tiles[y * game.width + x]
+            structure = 1 << target.structure if target.kind == n.STRUCTURE else 0
+            if are_enemies(game, tower.owner, target.owner) and not structures_hit & structure:
                 hurt(game, tiles, events, y * game.width + x, game.damage[n.TOWER], at)
-                struck = True
+                struck, structures_hit = True, structures_hit | structure
     return struck
 
 
@@ -87,19 +92,25 @@ def burn(game: Game, tiles: Records, events: Records) -> None:
 
 @helper
 def remove_destroyed(game: Game, tiles: Records, events: Records) -> None:
-    """Remove pieces with no hit points, and players with no plant."""
+    """Remove pieces with no hit points, and players with no plant or without what they must protect."""
+    game.felled = 0
     with_plants = 0  # one bit for each player
     for tile in tiles:
         if tile.kind == n.PLANT and tile.hp > 0:
             with_plants |= 1 << tile.owner
+        elif tile.kind == n.STRUCTURE and tile.hp == 0:
+            game.felled |= 1 << tile.structure - 1
+    game.standing &= ~game.felled
     for player in range(game.players):
-        if not (game.alive[player] and with_plants >> player & 1):
+        if not (game.alive[player] and with_plants >> player & 1) or game.protect[player] & ~game.standing:
             game.alive[player] = game.power[player] = 0
 
     removed = False
     for at in range(len(tiles)):
         tile = tiles[at]
-        if tile.kind != n.EMPTY and (tiles[tile.piece].hp == 0 or not game.alive[tile.owner]):
+        if tile.kind != n.EMPTY and (tile.hp == 0 or not game.alive[tile.owner]):
+            if tile.kind == n.STRUCTURE:
+                game.standing &= ~(1 << tile.structure - 1)
             note(game, tiles, events, n.DESTROYED, at, int(tile.hp), n.NOWHERE)
             clear(tiles, at)
             removed = True

@@ -1,7 +1,7 @@
 """Positions as text.
 
 Each tile is a word: `.`, `~` or `#`, or else a piece. A piece is its letter (Line, Plant,
-Substation, Tower; a cannon is `^`, `>`, `v` or `<`) and its owner's seat, then `:hp` if it is hurt,
+Substation, Tower; a cannon is `^`, `>`, `v` or `<`; a structure is `X`) and its owner's seat, then `:hp` if it is hurt,
 a `*` for each charge, and `!` if it is overcharged. So `>1:2*` is a charged cannon of player 1.
 """
 
@@ -14,6 +14,7 @@ from powargrid_lab.engine.state import Piece, State
 
 _SYMBOLS: dict[tuple[str, str | None], str] = {(piece, None): piece[0].upper() for piece in n.PIECES[: n.CANNON]}
 _SYMBOLS |= {("cannon", direction): arrow for direction, arrow in zip(n.DIRECTIONS, "^>v<", strict=True)}
+_SYMBOLS["structure", None] = "X"
 _MEANINGS = {symbol: meaning for meaning, symbol in _SYMBOLS.items()}
 _PIECE = re.compile(r"([LPST^>v<])([0-7])(?::(\d+))?(\*{0,2})(!?)")
 
@@ -22,7 +23,7 @@ def words(state: State) -> list[list[str]]:
     """The word for each tile, row by row."""
     rows, rules = [list(row) for row in state.grid], state.rules
     for piece in state.pieces():
-        hurt = f":{piece.hp}" if piece.hp != rules[f"{piece.piece}_hp"] else ""
+        hurt = f":{piece.hp}" if piece.hp != rules.get(f"{piece.piece}_hp") else ""
         marks = "*" * piece.charges + "!" * piece.overcharged
         rows[piece.y][piece.x] = f"{_SYMBOLS[piece.piece, piece.direction]}{piece.player}{hurt}{marks}"
     return rows

@@ -11,8 +11,10 @@ Game: TypeAlias = Any  # one GAME record, whose fields compiled code reads as at
 Records: TypeAlias = NDArray[Any]  # an array of GAME, TILE or EVENT
 Ints: TypeAlias = NDArray[np.int64]
 
+MAX_STRUCTURES, NAME_BYTES = 32, 24
+
 _COUNTERS = ("width", "height", "players", "round", "mover", "ending", "winner", "phase", "events")
-PER_PLAYER = ("team", "alive", "power", "income")
+PER_PLAYER = ("team", "alive", "power", "income", "destroy", "protect", "survive")  # the two goals are bit masks
 PER_PIECE_RULES = ("cost", "hp", "range", "damage")
 PLAIN_RULES = (
     "plant_output",
@@ -29,7 +31,10 @@ GAME = np.dtype(
     [(name, "i8") for name in _COUNTERS + PLAIN_RULES]
     + [(name, "i8", MAX_PLAYERS) for name in PER_PLAYER]
     + [(name, "i8", len(PIECES)) for name in PER_PIECE_RULES]
-    + [("charge_costs", "i8", 2)],
+    + [("charge_costs", "i8", 2)]
+    + [("structures", "i8"), ("standing", "i8")]  # how many the map has, and a bit for each that is left
+    + [("felled", "i8")]  # a bit for each structure that the latest volley brought down
+    + [("structure_hp", "i4", MAX_STRUCTURES), ("structure_name", "u1", (MAX_STRUCTURES, NAME_BYTES))],
     align=True,
 )
 
@@ -39,7 +44,7 @@ TILE = np.dtype(
         ("output", "i4"),
         ("x", "i2"),
         ("y", "i2"),
-        ("piece", "i2"),  # the row that holds the hit points of the piece that covers this tile
+        ("piece", "i2"),  # which piece covers the tile: the number of that piece's first tile
         ("distance", "i2"),
         ("terrain", "i1"),
         ("kind", "i1"),
@@ -47,6 +52,8 @@ TILE = np.dtype(
         ("charges", "i1"),
         ("direction", "i1"),
         ("overcharged", "i1"),
+        ("structure", "i1"),  # which of the map's structures stood here at the start, from 1
+        ("forbidden", "u1"),  # a bit for each player
         ("queue", "i2"),  # this and the next are scratch space for spreading power
         ("was_powered", "i1"),
     ],

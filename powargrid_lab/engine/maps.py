@@ -1,4 +1,4 @@
-"""Maps: the ground, the seats, and where their plants start."""
+"""Maps: the ground, the seats, and what is there at the start."""
 
 import json
 from collections.abc import Sequence
@@ -6,54 +6,100 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
-from powargrid_lab.engine.names import MAX_PLAYERS, MAX_SIDE, TERRAIN_SYMBOLS, Tile
+from powargrid_lab.engine import map_checks as check
+from powargrid_lab.engine import missions
+from powargrid_lab.engine.missions import Objectives, Structure
+from powargrid_lab.engine.moves import Move
+from powargrid_lab.engine.names import MAX_PLAYERS, Tile
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Piece, State
-from powargrid_lab.errors import ArgumentError, MapError, unknown, whole_number
+from powargrid_lab.errors import ArgumentError, MapError, whole_number
 from powargrid_lab.files import replacing
 
 DEFAULT_PLANTS = 2
+_MAP_KEYS = ("name", "briefing", "grid", "fixed_seats", "players", "structures", "rules")
+_SEAT_KEYS = ("plants", "team", "ai", "pieces", "forbidden", "opening", *Objectives._fields)
 
 
 @dataclass(frozen=True)
 class Seat:
-    """One player's place on a map: its plant sites, in the order of use, and its team."""
+    """One player's place on a map. `plants` are its sites in the order of use, and `opening` its moves by round."""
 
     plants: tuple[Tile, ...]
     team: int
+    ai: str | None = None
+    pieces: tuple[Piece, ...] = ()
+    forbidden: tuple[Tile, ...] = ()
+    opening: tuple[tuple[int, Move], ...] = ()
+    objectives: Objectives = field(default_factory=Objectives)
+
+    def to_dict(self) -> dict[str, Any]:
+        pieces = [
+            _given(piece=p.piece, at=[p.x, p.y], direction=p.direction, hp=p.hp, charges=p.charges) for p in self.pieces
+        ]
+        opening = [
+            _given(round=round, action=m.action, piece=m.piece, at=[m.x, m.y], direction=m.direction)
+            for round, m in self.opening
+        ]
+        destroy, protect, survive = self.objectives
+        goals = _given(destroy=list(destroy), protect=list(protect), survive=survive)
+        extras = _given(ai=self.ai, pieces=pieces, forbidden=_lists(self.forbidden), opening=opening)
+        return {"plants": _lists(self.plants), "team": self.team} | goals | extras
 
 
 @dataclass(frozen=True)
 class Map:
-    """A checked map. `grid` has one string for each row: `.` is land, `~` water and `#` rock."""
+    """A checked map. `grid` has one string for each row: `.` is land, `~` water and `#` rock.
+
+    With `fixed_seats`, as in a mission, the seats have different jobs, and tournaments do not swap them.
+    """
 
     name: str
     grid: tuple[str, ...]
     seats: tuple[Seat, ...]
     rules: Rules = field(default_factory=Rules)
+    structures: tuple[Structure, ...] = ()
+    fixed_seats: bool = False
+    briefing: str = ""
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Map":
         """Check the contents of a map file."""
-        _only_keys(data, ("name", "grid", "players", "rules"), "key")
-        if not isinstance(data.get("name"), str):
-            raise MapError('name must be text in quotes, such as name = "Isle".')
-        grid = _grid(data.get("grid"))
-        return cls(data["name"], grid, _seats(data.get("players"), grid), Rules().changed_by(data.get("rules")))
+        check.only_keys(data, _MAP_KEYS, "key")
+        if not isinstance(data.get("name"), str) or not isinstance(data.get("briefing", ""), str):
+            raise MapError('name and briefing must be text in quotes, such as name = "Isle".')
+        grid = check.grid(data.get("grid"))
+        ground, players = check.Ground(grid), check.tables(data.get("players"), _SEAT_KEYS, "players", "[[players]]")
+        if not 2 <= len(players) <= MAX_PLAYERS:
+            raise MapError(f"A map needs 2 to {MAX_PLAYERS} [[players]] tables, not {len(players)}.")
+        structures = check.structures(data.get("structures", []), ground, len(players))
+        seats = tuple(_seat(table, number, ground, structures) for number, table in enumerate(players))
+        if len({seat.team for seat in seats}) < 2:
+            raise MapError(f"A map needs at least two teams, but every player is in team {seats[0].team}.")
+        fixed = data.get("fixed_seats", any(any(seat.objectives) for seat in seats))
+        if not isinstance(fixed, bool):
+            raise MapError(f"fixed_seats must be true or false, not {fixed!r}.")
+        rules = Rules().changed_by(data.get("rules"))
+        return cls(data["name"], grid, seats, rules, structures, fixed, data.get("briefing", "").strip())
 
     def to_dict(self) -> dict[str, Any]:
-        players = [{"plants": [list(site) for site in seat.plants], "team": seat.team} for seat in self.seats]
-        return {"name": self.name, "grid": "\n".join(self.grid), "players": players, "rules": self.rules.named()}
+        data = {"name": self.name, **_given(briefing=self.briefing), "grid": "\n".join(self.grid)}
+        if self.fixed_seats or any(any(seat.objectives) for seat in self.seats):
+            data["fixed_seats"] = self.fixed_seats
+        structures = [each._asdict() | {"tiles": _lists(each.tiles)} for each in self.structures]
+        players = [seat.to_dict() for seat in self.seats]
+        return data | {"players": players, **_given(structures=structures), "rules": self.rules.named()}
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the map as a TOML file, for `load_map` to read and for you to edit."""
         if not isinstance(path, str | PathLike):
             raise ArgumentError(f'path must name a file, such as "pond.toml", not {path!r}.')
-        lines = [f"name = {_toml(self.name)}", 'grid = """', *self.grid, '"""']
-        for seat in self.seats:
-            lines += ["", "[[players]]", f"plants = {_toml(seat.plants)}", f"team = {seat.team}"]
-        if rules := self.rules.named():
-            lines += ["", "[rules]", *(f"{name} = {_toml(value)}" for name, value in rules.items())]
+        data = self.to_dict()
+        sections = [(f"[[{name}]]", table) for name in ("players", "structures") for table in data.pop(name, [])]
+        sections += [("[rules]", rules)] if (rules := data.pop("rules")) else []
+        lines = [*_assignments({key: data[key] for key in data if key != "grid"}), 'grid = """', *self.grid, '"""']
+        for heading, table in sections:
+            lines += ["", heading, *_assignments(table)]
         with replacing(path) as file:
             file.write("\n".join([*lines, ""]).encode(errors="replace"))
 
@@ -73,67 +119,44 @@ class Map:
 
     def start(self, plants: int | Sequence[int] | None = None, rules: Rules | None = None) -> State:
         """The first position of a game on this map."""
-        pieces = [
-            Piece(x, y, player, "plant")
-            for player, count in enumerate(self.plant_counts(plants))
-            for x, y in self.seats[player].plants[:count]
-        ]
-        return State.new(self.grid, [seat.team for seat in self.seats], pieces, self.rules.changed_by(rules))
+        pieces = [piece for seat in self.seats for piece in seat.pieces]
+        for player, count in enumerate(self.plant_counts(plants)):
+            pieces += [Piece(x, y, player, "plant") for x, y in self.seats[player].plants[:count]]
+        state = State.new(self.grid, [seat.team for seat in self.seats], pieces, self.rules.changed_by(rules))
+        missions.place(state, self.structures)
+        for player, seat in enumerate(self.seats):
+            if seat.forbidden or any(seat.objectives):
+                missions.assign(state, player, seat.objectives, seat.forbidden)
+        return state
 
 
-def _toml(value: object) -> str:
-    """TOML spells text, whole numbers and lists as JSON does, but for one more control character."""
+def _seat(table: dict[str, Any], number: int, ground: check.Ground, structures: Sequence[Structure]) -> Seat:
+    who = f"Player {number}"
+    return Seat(
+        ground.take_all(table.get("plants"), f"{who}'s plant site"),
+        whole_number(f"{who}'s team", table.get("team", number), 0, 99),
+        check.ai_name(table.get("ai"), who),
+        check.pieces(table.get("pieces", []), ground, number),
+        check.forbidden(table.get("forbidden", []), ground, who),
+        check.opening(table.get("opening", []), ground, who),
+        check.objectives(table, structures, who),
+    )
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value}
+
+
+def _lists(tiles: Sequence[Tile]) -> list[list[int]]:
+    return [list(tile) for tile in tiles]
+
+
+def _assignments(table: dict[str, Any]) -> list[str]:
+    return [f"{name} = {_toml(value)}" for name, value in table.items()]
+
+
+def _toml(value: Any) -> str:
+    """Apart from tables and one control character, TOML spells these values as JSON does."""
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + "".join(f"    {{{', '.join(_assignments(table))}}},\n" for table in value) + "]"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _only_keys(table: dict[str, Any], valid: Sequence[str], what: str) -> None:
-    for key in table:
-        if key not in valid:
-            raise MapError(unknown(what, key, valid))
-
-
-def _grid(text: object) -> tuple[str, ...]:
-    rows = tuple(row.strip() for row in text.splitlines() if row.strip()) if isinstance(text, str) else ()
-    if not rows:
-        raise MapError('grid must be rows of ".", "~" and "#" between triple quotes.')
-    if max(len(rows), len(rows[0])) > MAX_SIDE:
-        raise MapError(f"The grid is {len(rows[0])}×{len(rows)}; the limit is {MAX_SIDE}×{MAX_SIDE}.")
-    for y, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise MapError(f"Grid row y={y} has {len(row)} tiles, but row y=0 has {len(rows[0])}.")
-        for x, symbol in enumerate(row):
-            if symbol not in TERRAIN_SYMBOLS:
-                raise MapError(f"The grid has {symbol!r} at ({x}, {y}); use '.' (land), '~' (water) or '#' (rock).")
-    return rows
-
-
-def _seats(players: object, grid: Sequence[str]) -> tuple[Seat, ...]:
-    if not isinstance(players, list) or not all(isinstance(player, dict) for player in players):
-        raise MapError("Each player needs a [[players]] table, with two pairs of brackets.")
-    if not 2 <= len(players) <= MAX_PLAYERS:
-        raise MapError(f"A map needs 2 to {MAX_PLAYERS} [[players]] tables, not {len(players)}.")
-    seats, taken = [], set()
-    for number, player in enumerate(players):
-        _only_keys(player, ("plants", "team"), f"key of player {number}")
-        if not isinstance(player.get("plants"), list) or not player["plants"]:
-            raise MapError(f"Player {number} needs plant sites, such as plants = [[2, 1], [8, 1]].")
-        sites = tuple(_land(site, grid, f"Player {number}'s plant site") for site in player["plants"])
-        for site in sites:
-            if site in taken:
-                raise MapError(f"Player {number}'s plant site {list(site)} is used twice.")
-            taken.add(site)
-        seats.append(Seat(sites, whole_number(f"Player {number}'s team", player.get("team", number), 0, 99)))
-    if len({seat.team for seat in seats}) < 2:
-        raise MapError(f"A map needs at least two teams, but every player is in team {seats[0].team}.")
-    return tuple(seats)
-
-
-def _land(site: object, grid: Sequence[str], what: str) -> Tile:
-    if not (isinstance(site, list) and len(site) == 2 and all(type(value) is int for value in site)):
-        raise MapError(f"{what} {site!r} must be two whole numbers, [x, y].")
-    x, y = site
-    if not (0 <= x < len(grid[0]) and 0 <= y < len(grid)):
-        raise MapError(f"{what} {site} is off the {len(grid[0])}×{len(grid)} board, which counts from 0.")
-    if grid[y][x] != ".":
-        raise MapError(f"{what} {site} is on {'water' if grid[y][x] == '~' else 'rock'}, not land.")
-    return Tile(x, y)

@@ -13,6 +13,7 @@ LAND, WATER, ROCK = range(3)
 PIECES = ("line", "plant", "substation", "tower", "cannon")
 LINE, PLANT, SUBSTATION, TOWER, CANNON = range(5)
 EMPTY = -1
+KINDS, STRUCTURE = (*PIECES, "structure"), len(PIECES)  # only a map can place a structure
 
 DIRECTIONS = ("north", "east", "south", "west")
 
@@ -33,10 +34,11 @@ REFUSALS = {
     (NOT_YOUR_PLANT := -9): "no plant of yours is there",
     (ALREADY_OVERCHARGED := -10): "already overcharged",
     (TOO_DEAR := -11): "not enough power",
+    (FORBIDDEN := -12): "the tile is forbidden to you",
 }
 
-ENDINGS = (None, "plants", "round_limit")
-PLAYING, BY_PLANTS, BY_ROUND_LIMIT = range(3)
+ENDINGS = (None, "plants", "round_limit", "objective")
+PLAYING, BY_PLANTS, BY_ROUND_LIMIT, BY_OBJECTIVE = range(4)
 
 EVENTS = ("hit", "destroyed", "cut_off", "wasted_charge", "discarded_power")
 HIT, DESTROYED, LOST_POWER, WASTED_CHARGE, DISCARDED_POWER = range(5)

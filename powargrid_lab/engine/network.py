@@ -1,7 +1,7 @@
 """Pieces on the board, and the power that flows through them."""
 
 from powargrid_lab.engine.layout import Game, Records
-from powargrid_lab.engine.names import CUT_OFF, EMPTY, NOBODY, NOWHERE, PLANT
+from powargrid_lab.engine.names import CUT_OFF, EMPTY, NOBODY, NOWHERE, PLANT, STRUCTURE
 from powargrid_lab.jit import helper
 
 
@@ -47,7 +47,7 @@ def spread(game: Game, tiles: Records, queued: int) -> None:
         further = tiles[at].distance + 1
         for direction in range(4):
             beside = neighbour(game, tiles, at, direction)
-            if beside == NOWHERE or tiles[beside].owner != tiles[at].owner:
+            if beside == NOWHERE or tiles[beside].owner != tiles[at].owner or tiles[beside].kind == STRUCTURE:
                 continue
             if tiles[beside].distance == CUT_OFF or tiles[beside].distance > further:
                 tiles[beside].distance = further

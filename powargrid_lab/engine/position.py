@@ -13,20 +13,25 @@ class Position:
     """The board as the mover sees it. Every grid is a new array, indexed `[y, x]`."""
 
     def __init__(self, state: State) -> None:
-        self.state = state
+        self._state = state
+
+    @property
+    def state(self) -> State:
+        """A copy of the position, to try actions on."""
+        return self._state.copy()
 
     def _grid(self, field: str) -> NDArray[Any]:
-        return self.state.tiles[field].astype(np.int64).reshape(self.shape)
+        return self._state.tiles[field].astype(np.int64).reshape(self.shape)
 
     @property
     def me(self) -> int:
         """The mover's seat."""
-        return self.state.mover
+        return self._state.mover
 
     @property
     def shape(self) -> tuple[int, int]:
         """`(height, width)`."""
-        return self.state.height, self.state.width
+        return self._state.height, self._state.width
 
     @property
     def x(self) -> NDArray[np.int64]:
@@ -46,7 +51,7 @@ class Position:
     @property
     def piece(self) -> NDArray[np.str_]:
         """`"line"`, `"plant"` and so on; `""` where there is none."""
-        return np.array([*n.PIECES, ""])[self._grid("kind")]
+        return np.array([*n.KINDS, ""])[self._grid("kind")]
 
     @property
     def owner(self) -> NDArray[np.int64]:
@@ -56,7 +61,7 @@ class Position:
     @property
     def hp(self) -> NDArray[np.int64]:
         """The piece's hit points; 0 where there is none."""
-        return self.state.tiles["hp"][self.state.tiles["piece"]].reshape(self.shape) * (self.owner != n.NOBODY)
+        return self._grid("hp")
 
     @property
     def charges(self) -> NDArray[np.int64]:
@@ -76,7 +81,7 @@ class Position:
     @property
     def enemy(self) -> NDArray[np.bool_]:
         """Where an enemy has a piece."""
-        teams = self.state.each_player("team")
+        teams = self._state.each_player("team")
         return np.array([team != teams[self.me] for team in teams] + [False])[self.owner]
 
     @property
@@ -85,4 +90,4 @@ class Position:
         return np.equal(self.owner, n.NOBODY) & np.equal(self._grid("terrain"), n.LAND)
 
     def __repr__(self) -> str:
-        return f"<Position in round {self.state.round}, player {self.me} to move>"
+        return f"<Position in round {self._state.round}, player {self.me} to move>"

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from powargrid_lab.engine import calls
+from powargrid_lab.engine import calls, moves
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import EVENT, GAME, PER_PIECE_RULES, PLAIN_RULES, TILE, Ints, Records
 from powargrid_lab.engine.rules import RULE_NAMES, Rules
+from powargrid_lab.errors import ArgumentError, whole_number
 
 _NO_EVENTS = np.zeros(0, EVENT)
 
@@ -38,9 +39,13 @@ class Result:
 
 
 class State:
-    """A position: the board, the players' power, and whose turn it is."""
+    """A position: the board, the players' power, and whose turn it is.
 
-    __slots__ = ("games", "height", "memory", "tiles", "width")
+    It is also the forward model for search: `copy`, `legal_actions`, `apply` and `playout`. Actions are
+    integers; `decode` and `encode` turn them into moves and back.
+    """
+
+    __slots__ = ("_actions", "games", "height", "memory", "tiles", "width")
 
     def __init__(self, memory: bytes | bytearray) -> None:
         self.memory = bytearray(memory)
@@ -48,6 +53,7 @@ class State:
         self.tiles: Records = np.frombuffer(self.memory, TILE, offset=GAME.itemsize)
         self.width: int = self.games["width"].item()
         self.height: int = self.games["height"].item()
+        self._actions: Ints | None = None
 
     @classmethod
     def new(cls, grid: Sequence[str], teams: Sequence[int], pieces: Iterable[Piece], rules: Rules) -> "State":
@@ -95,8 +101,36 @@ class State:
             events = np.zeros(count, EVENT)
 
     def legal_actions(self) -> Ints:
-        out = np.empty(n.END * len(self.tiles) + 1, np.int64)
-        return out[: calls.legal_actions(self.games, self.tiles, out)]
+        """Every action that the mover can take now, with `end` last; none once the game is over."""
+        out = self._room()
+        return out[: calls.legal_actions(self.games, self.tiles, out)].copy()
+
+    def playout(self, seed: int, turns: int | None = None, overcharge: bool = True) -> int:
+        """Play legal actions at random, for `turns` turns or to the end of the game. Return how many were played.
+
+        Random overcharging burns out a side's plants within a few rounds, so a search may want it off.
+        """
+        limit = -1 if turns is None else whole_number("turns", turns, 0, 2**31)
+        verbs = n.END if overcharge else n.OVERCHARGE
+        return calls.playout(self.games, self.tiles, _NO_EVENTS, self._room(), seed, limit, verbs)
+
+    def encode(self, move: Sequence[Any]) -> int:
+        """The action for a `Move`."""
+        code = moves.encode(self.width, self.height, *moves.Move(*move))
+        if isinstance(code, str):
+            raise ArgumentError(f"{move} is no action: {code}.")
+        return code
+
+    def decode(self, action: Any) -> moves.Move:
+        """The `Move` for an action."""
+        if not (isinstance(action, int | np.integer) and 0 <= action <= self.end_action):
+            action = whole_number("An action", np.asarray(action).tolist(), 0, self.end_action)
+        return moves.decode(self.width, self.height, int(action))
+
+    def _room(self) -> Ints:
+        if self._actions is None:
+            self._actions = np.empty(self.end_action + 1, np.int64)
+        return self._actions
 
     @property
     def end_action(self) -> int:
@@ -154,7 +188,7 @@ class State:
                 x,
                 y,
                 owner,
-                n.PIECES[kind],
+                n.KINDS[kind],
                 hp,
                 charges,
                 n.DIRECTIONS[direction] if kind == n.CANNON else None,

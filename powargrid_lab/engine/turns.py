@@ -45,15 +45,30 @@ def store_power(game: Game, tiles: Records, events: Records) -> None:
 
 
 @helper
-def decide_outcome(game: Game) -> None:
-    """End the game if at most one team is left."""
-    survivor = n.NOBODY
+def decide_outcome(game: Game, round_is_over: bool) -> None:
+    """End the game if an objective is met, at most one team is left, or the last round is over."""
+    survivor = achiever = n.NOBODY
+    teams_left = achievers = 0  # each counts only as far as "more than one"
+    failed_to_protect = False
     for player in range(game.players):
-        if game.alive[player]:
-            if survivor != n.NOBODY and game.team[player] != survivor:
-                return
-            survivor = game.team[player]
-    game.ending, game.winner = n.BY_PLANTS, survivor
+        team, wanted = game.team[player], game.destroy[player]
+        if not game.alive[player]:
+            failed_to_protect |= game.protect[player] & game.felled != 0
+            continue
+        if team != survivor:
+            survivor, teams_left = team, teams_left + 1
+        achieved = (wanted != 0 and wanted & game.standing == 0) or (
+            round_is_over and game.survive[player] == game.round
+        )
+        if achieved and team != achiever:
+            achiever, achievers = team, achievers + 1
+    if teams_left <= 1:
+        by_objective = failed_to_protect or (achievers and game.felled != 0)
+        game.ending, game.winner = n.BY_OBJECTIVE if by_objective else n.BY_PLANTS, survivor
+    elif achievers:
+        game.ending, game.winner = n.BY_OBJECTIVE, achiever if achievers == 1 else n.NOBODY
+    elif round_is_over and game.round == game.round_limit:
+        game.ending = n.BY_ROUND_LIMIT
 
 
 @helper
@@ -62,8 +77,8 @@ def pass_the_turn(game: Game, tiles: Records) -> None:
     while not game.alive[player]:
         player = (player + 1) % game.players
     if player < game.mover:
-        if game.round == game.round_limit:
-            game.ending = n.BY_ROUND_LIMIT
+        decide_outcome(game, True)
+        if game.ending != n.PLAYING:
             return
         game.round += 1
     game.mover = player
@@ -88,7 +103,7 @@ def end_turn(game: Game, tiles: Records, events: Records, resigning: bool) -> No
             volley(game, tiles, events)
         if resigning or game.events > before:
             remove_destroyed(game, tiles, events)
-            decide_outcome(game)
+            decide_outcome(game, False)
             if game.ending != n.PLAYING:
                 return
     pass_the_turn(game, tiles)

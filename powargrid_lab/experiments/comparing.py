@@ -18,8 +18,8 @@ def play_until_done(arena: Arena, plan: Plan, test: SequentialTest) -> Generator
     """
     with closing(arena.play(plan, shuffled_ids(len(plan.maps), plan.games, plan.seed))) as played:
         for (first_id, first), (second_id, second) in zip(played, played, strict=True):
-            scores = [0.5 if game.winner is None else game.winner == side for side, game in enumerate((first, second))]
-            test.add(sum(scores) / 2, (plan.fixture(first_id).map, first.game, second.game))
+            score = (plan.score(first_id, first.winner) + plan.score(second_id, second.winner)) / 2
+            test.add(score, (plan.fixture(first_id).map, first.game, second.game))
             yield [first_id, second_id]
             if test.done:
                 return

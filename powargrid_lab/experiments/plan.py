@@ -63,10 +63,17 @@ class Plan:
         rest, board = divmod(rest, len(self.maps))
         repeat, pairing = divmod(rest, len(self.pairings))
         name, ais, plants = self._map_names[board], self.pairings[pairing], self.handicaps[handicap]
-        if swapped:
+        if self.maps[name].fixed_seats:  # nobody changes places in a mission, so a pair is two seeds
+            repeat = 2 * repeat + swapped
+        elif swapped:
             ais, plants = (ais[1], ais[0]), plants and (plants[1], plants[0])
         # A seed depends on no entrant, so all meet the same seeds, and adding one changes nothing.
         return Fixture(match_id, ais, name, derive_seed(self.seed, name, repeat) % 2**48, plants, variant)
+
+    def score(self, match_id: int, winner: int | None) -> float:
+        """What a match was worth to the first AI of its pairing."""
+        side = 0 if self.maps[self.fixture(match_id).map].fixed_seats else match_id % 2
+        return 0.5 if winner is None else float(winner == side)
 
     def setup(self, fixture: Fixture) -> Setup:
         board = self.maps[fixture.map]
@@ -88,7 +95,9 @@ class Plan:
     @cached_property
     def _digests(self) -> tuple[dict[str, str], dict[tuple[str, int], str]]:
         boards = {
-            (name, variant): _digest([self.engine, board.grid, board.seats, in_force.to_dict(), asdict(self.budget)])
+            (name, variant): _digest(
+                [self.engine, board.grid, board.seats, board.structures, in_force.to_dict(), asdict(self.budget)]
+            )
             for name, board in self.maps.items()
             for variant, in_force in enumerate(map(board.rules.changed_by, self.variants))
         }

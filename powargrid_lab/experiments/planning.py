@@ -55,9 +55,8 @@ def make_plan(
     )
     if len(plan) > MAX_MATCHES:
         raise ArgumentError(f"That makes {len(plan):,} matches; the limit for one run is {MAX_MATCHES:,}.")
-    for board, handicap in product(plan.maps.values(), plan.handicaps):
-        for count in handicap or ():
-            board.plant_counts(count)
+    for match_id in range(len(plan) // len(pairings) // (games // 2)):  # each map and handicap, from each side
+        plan.setup(plan.fixture(match_id))
     return plan
 
 
@@ -86,6 +85,8 @@ def _enter(entrants: dict[str, AI], ais: AIs) -> list[str]:
     given = [AI(ai, name=name) for name, ai in ais.items()] if isinstance(ais, Mapping) else map(as_ai, listed(ais))
     labels = []
     for ai in given:
+        if ai.human:
+            raise ArgumentError("A human cannot be an entrant. To play yourself, use Match.")
         labels.append(unique(ai.label, entrants))
         entrants[labels[-1]] = AI(ai, name=labels[-1])
     return labels

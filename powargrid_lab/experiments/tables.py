@@ -10,12 +10,12 @@ from powargrid_lab.experiments.plan import Plan
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.play.frames import frame
 
-REASONS = ("plants", "round_limit", "script_error", "budget", "memory", "timeout")
+REASONS = ("plants", "round_limit", "objective", "script_error", "budget", "memory", "timeout")
 
 
 def matches(plan: Plan, store: Store, only: Iterable[int] | None = None) -> pd.DataFrame:
     """The matches of a plan, or those numbered in `only`, that the store holds."""
-    labels, faults = tuple(plan.entrants), REASONS[2:]
+    labels, faults = tuple(plan.entrants), REASONS[3:]
     columns: dict[str, Any] = {"match_id": "int64", "pair": "int64", "map": tuple(plan.maps), "seed": "int64"}
     columns |= {"ai_0": labels, "ai_1": labels, "winner": "Int64", "reason": REASONS, "rounds": "int64"}
     columns |= {"game": "string", "fault_0": faults, "fault_1": faults, "error": "string"}

@@ -67,7 +67,7 @@ def score(arena: Arena, plan: Plan, advance: Callable[[], None]) -> float:
     total = 0.0
     with closing(arena.play(plan, range(len(plan)))) as played:
         for match_id, summary in played:
-            total += 0.5 if summary.winner is None else summary.winner == match_id % 2
+            total += plan.score(match_id, summary.winner)
             advance()
     return total / len(plan)
 

@@ -99,6 +99,8 @@ def reloaded(record: Record, turn: int, player: int, source: "AILike | None") ->
     else:
         new = AI(old)
         new.script = old.reread()
+    if not new.script.files:
+        return Intervention(turn, 0, player, "script", new)
     declared = probes.load(new, record.branch(turn, ()).state, player, record.setup.budget)
     if source is None:  # keep the values that the new version still takes
         new.params = new.checked({name: value for name, value in old.params.items() if name in declared})

@@ -55,7 +55,7 @@ class Profile:
 def profile(timeline: Timeline, until: Moment, player: int, turn: int | None) -> Profile:
     record, played = timeline.record, _turn(timeline, until, player, turn)
     ai, budget = record.setup.ai_at(player, played.number), record.setup.budget.instructions
-    seat, history = record.seat(player, played.number), record.turns[: played.number]
+    seat, history = record.lua_seat(player, played.number), record.turns[: played.number]
     rows = sorted(debugging.profile(seat, history, played.turn.instructions), key=lambda row: (-row[4], row))
     total = sum(row[4] for row in rows)
 

@@ -3,28 +3,37 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, replace
 
-from powargrid_lab.engine.state import Result
+from powargrid_lab.engine.moves import Move
+from powargrid_lab.engine.state import Result, State
+from powargrid_lab.errors import ArgumentError
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.interventions import Intervention
+from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.lua.process import POOL
 from powargrid_lab.players.lua.seat import LuaSeat
-from powargrid_lab.players.protocol import Player, Turn
+from powargrid_lab.players.protocol import Place, Player, Turn
+from powargrid_lab.players.python_seat import PythonSeat
 
 
 class Record:
     """A match as plain data, a set-up and the turns played so far, and the means to play on."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, start: State | None = None) -> None:
+        """`start` saves laying out the set-up's first position again."""
         self.setup = setup
-        self.start = setup.start()
+        self.start = start or setup.start()
         self.turns: list[Turn] = []
         self.state, self._spare = self.start.copy(), self.start.copy()
         self.result: Result | None = None
+        arrivals = (change.value for change in setup.interventions if change.kind == "script")
+        self._has_humans = any(ai.human for ai in (*setup.ais, *arrivals))
         self._players: dict[int, tuple[int, Player]] = {}  # by seat: the turn that it came in at, and the player
 
     def play_turn(self) -> None:
         """Have the mover decide its whole turn, and apply it."""
+        if self.waiting:
+            raise ArgumentError(f"Player {self.state.mover} is a human, and has yet to end the turn.")
         self.append(self._player(self.state.mover).turn(self.turns, self.state))
 
     def play(self) -> "Record":
@@ -39,7 +48,7 @@ class Record:
         if state.apply_all(turn.codes) < 0:
             raise ValueError(f"turn {len(self.turns)} has an action that the rules refuse")
         result = state.result
-        if result and turn.fault and result.reason != "round_limit":
+        if result and turn.fault and result.reason == "plants":
             result = replace(result, reason=turn.fault)
         self.state, self._spare, self.result = state, self.state, result
         self.turns.append(turn)
@@ -60,7 +69,7 @@ class Record:
         outcome = "a draw" if winner is None else f"{names} {'wins' if len(seats) == 1 else 'win'}"
         return f"{outcome} in round {rounds}" + ("" if reason == "plants" else f" ({reason.replace('_', ' ')})")
 
-    def seat(self, player: int, turn: int) -> LuaSeat:
+    def seat(self, player: int, turn: int) -> Player:
         """A new player for a seat, as it is at the start of a turn."""
         setup, since = self.setup, self.setup.script_since(player, turn)
         ai, seed = setup.ai_at(player, since), setup.seed_at(player, since)
@@ -70,13 +79,63 @@ class Record:
         )
         return self.new_player(ai, player, seed, mine[arrival:], since)
 
-    def new_player(self, ai: AI, player: int, seed: int, changes: Sequence[Intervention], since: int = 0) -> LuaSeat:
-        return LuaSeat(ai, self.start, player, seed, self.setup.budget, changes, since)
+    def lua_seat(self, player: int, turn: int) -> LuaSeat:
+        """`seat`, for the tools that work on Lua alone."""
+        if not isinstance(seat := self.seat(player, turn), LuaSeat):
+            raise ArgumentError(f"Player {player} is not played by a Lua script.")
+        return seat
+
+    def new_player(self, ai: AI, player: int, seed: int, changes: Sequence[Intervention], since: int = 0) -> Player:
+        place = Place(self.start, player, seed, self.setup.budget, changes, since, self.setup.map.seats[player].opening)
+        return LuaSeat(ai, place) if ai.script.files else PythonSeat(ai, place)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the mover is a human who has not ended the turn."""
+        if self.result or not self._has_humans or not self.setup.ai_at(self.state.mover, len(self.turns)).human:
+            return False
+        return not any(change.value[0] == "end" for change in self._moves_in_hand())
+
+    def draft(self) -> LogWriter:
+        """A human's turn so far: the position that it has led to, and its actions."""
+        writer = LogWriter(self.state.copy())
+        writer.open_with(self.setup.map.seats[self.state.mover].opening)
+        for change in self._moves_in_hand():
+            writer.act(*change.value, None, None, None)
+        return writer
+
+    def add_move(self, move: Move) -> str | None:
+        """Add to a human's turn, and return why the move is refused, if it is. After `end`, play the turn."""
+        writer = self.draft()
+        step = len(writer.actions)
+        if move.action != "end" and (refusal := writer.act(*move, None, None, None)):
+            return refusal
+        change = Intervention(
+            len(self.turns), step, self.state.mover, "move", self.state.decode(self.state.encode(move))
+        )
+        self._intervene([*self.setup.interventions, change._replace(value=tuple(change.value))])
+        return None
+
+    def undo(self) -> bool:
+        """Take back the last move of a human's turn. Returns whether there was one."""
+        moves = self._moves_in_hand()
+        self._intervene([change for change in self.setup.interventions if change not in moves[-1:]])
+        return bool(moves)
+
+    def _moves_in_hand(self) -> list[Intervention]:
+        return [
+            change for change in self.setup.interventions if change.turn == len(self.turns) and change.kind == "move"
+        ]
+
+    def _intervene(self, interventions: list[Intervention]) -> None:
+        """Change the mover's interventions. Its player is made anew, which costs a human nothing."""
+        self.setup = replace(self.setup, interventions=tuple(sorted(interventions, key=lambda change: change[:2])))
+        self._players.pop(self.state.mover, None)
 
     def branch(self, turn: int, interventions: Iterable[Intervention]) -> "Record":
         """A record that shares the turns before `turn`, and goes on under other interventions."""
         ordered = sorted(interventions, key=lambda change: change[:2])
-        branch = Record(replace(self.setup, interventions=tuple(ordered)))
+        branch = Record(replace(self.setup, interventions=tuple(ordered)), self.start)
         for earlier in self.turns[:turn]:
             branch.append(earlier)
         return branch
@@ -89,7 +148,7 @@ class Record:
     def _player(self, seat: int) -> Player:
         since = self.setup.script_since(seat, len(self.turns)) if self.setup.interventions else 0
         if not self._players:
-            POOL.warm(len(self.setup.ais))
+            POOL.warm(sum(bool(ai.script.files) for ai in self.setup.ais))
         if seat not in self._players or self._players[seat][0] != since:
             self._players[seat] = since, self.seat(seat, len(self.turns))
         return self._players[seat][1]

@@ -23,7 +23,7 @@ COLUMNS: dict[str, Columns] = {
     "events": _WHEN
     | {"event": (*n.EVENTS, "fault")}
     | _WHERE
-    | {"amount": "int64", "piece": n.PIECES, "phase": n.PHASES, "cause": "category"}
+    | {"amount": "int64", "piece": n.KINDS, "phase": n.PHASES, "cause": "category"}
     | {"by": "Int64", "from_x": "Int64", "from_y": "Int64"},
     "decisions": _WHEN
     | {"ai": "category", "decision": "int64", "kind": "category", "candidate": "int64"}
@@ -33,7 +33,7 @@ COLUMNS: dict[str, Columns] = {
     "terms": {"decision": "int64", "candidate": "int64", "term": "category", "value": "float64"},
     "searches": _WHEN | {"purpose": "category", "cost": "float64", "length": "Int64", "expanded": "int64"},
     "turns": _WHEN | dict.fromkeys(("income", "spent", "plants", "tiles", "damage", "instructions"), "int64"),
-    "pieces": {"x": "int64", "y": "int64", "player": "int64", "piece": n.PIECES, "hp": "int64", "charges": "int64"}
+    "pieces": {"x": "int64", "y": "int64", "player": "int64", "piece": n.KINDS, "hp": "int64", "charges": "int64"}
     | {"direction": n.DIRECTIONS, "overcharged": "bool", "distance": "Int64"},
     "console": _WHEN | {"level": ("info", "warning", "error"), "text": "string", "source": "category"},
     "drawings": _WHEN | {"kind": ("mark", "path", "grid"), "name": "category"} | _WHERE | {"value": "float64"},

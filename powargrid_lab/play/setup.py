@@ -11,7 +11,7 @@ from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError, whole_number
-from powargrid_lab.players.ai import AI, AILike, as_ai
+from powargrid_lab.players.ai import AI, AILike, as_ai, bundled_ai
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.interventions import Intervention
 
@@ -34,7 +34,7 @@ class Setup:
     def checked(
         cls,
         map: MapLike,
-        ais: Sequence[AILike],
+        ais: Sequence["AILike | None"] | None,
         seed: int | None = None,
         plants: int | Sequence[int] | None = None,
         rules: Rules | Mapping[str, Any] | None = None,
@@ -42,14 +42,18 @@ class Setup:
     ) -> "Setup":
         """A set-up from what a user typed. With no seed, one is drawn."""
         board = load_map(map)
+        ais = [None] * len(board.seats) if ais is None else ais
         if isinstance(ais, str) or not isinstance(ais, Sequence):
             raise ArgumentError(f'The players must be a list, such as ["skirmish", "daft_wullie"], not {ais!r}.')
         if len(ais) != len(board.seats):
             raise ArgumentError(f"The map {board.name} is for {len(board.seats)} players, but {len(ais)} were given.")
         seed = secrets.randbelow(10**6) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
         players: list[AI] = []
-        for seat, ai in enumerate(ais):
-            players.append(players[ais.index(ai)] if ai in ais[:seat] else as_ai(ai))
+        given = [
+            bundled_ai(seat.ai or "skirmish") if ai is None else ai for seat, ai in zip(board.seats, ais, strict=True)
+        ]
+        for seat, ai in enumerate(given):
+            players.append(players[given.index(ai)] if ai in given[:seat] else as_ai(ai))
         counts = board.plant_counts(plants)
         return cls(board, tuple(players), seed, counts, Rules().changed_by(rules), checked_budget(budget))
 

@@ -159,6 +159,6 @@ def _events(records: Records, width: int) -> list[Event]:
             cause = "cut_off" if source == n.NOWHERE else "no_target"
         elif event == n.DESTROYED:
             cause, amount = "owner_out" if amount else "damage", 1
-        piece = n.PIECES[kind] if kind != n.EMPTY else None
+        piece = n.KINDS[kind] if kind != n.EMPTY else None
         events.append(Event(player, n.EVENTS[event], x, y, amount, piece, n.PHASES[phase], cause, *origin))
     return events

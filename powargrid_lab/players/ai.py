@@ -1,7 +1,7 @@
 """An AI: a script, and values for its parameters."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -12,9 +12,11 @@ from powargrid_lab.errors import AIError, unknown
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.lua.probes import declared_parameters, try_loading
 from powargrid_lab.players.parameters import Parameter, Value, plain
-from powargrid_lab.players.scripts import Script, gather, read_script
+from powargrid_lab.players.python_seat import agent_parameters, is_agent
+from powargrid_lab.players.scripts import NO_SCRIPT, Script, gather, read_script
 
-AILike: TypeAlias = "AI | str | PathLike[str]"
+AILike: TypeAlias = "AI | str | PathLike[str] | Any"  # or a Python agent
+HUMAN = "human"
 
 # Scripts that were defined in notebook cells, by name.
 DEFINED: dict[str, Script] = {}
@@ -29,7 +31,8 @@ class AI(Brain):
     """An AI with chosen parameters: `AI("skirmish", enemy_cost=8)`.
 
     `source` is a bundled name, a `.lua` file, a folder with `main.lua`, the name of a `%%lua_ai`
-    cell, or another AI to vary. The script is read now, so later edits do not change this object.
+    cell, a Python function or class, or another AI to vary. A script is read now, so later edits do
+    not change this object.
     `name` replaces the label that tables and pictures show. `shared` is a folder of your own modules
     for it to require. A store reuses results of Python code only if it has the same `version`. See
     `.parameters` for what else can be set.
@@ -51,6 +54,10 @@ class AI(Brain):
     ) -> None:
         if isinstance(source, AI):
             vars(self).update(vars(source))
+        elif is_agent(source) or source == HUMAN:
+            agent: Any = source
+            super().__init__(NO_SCRIPT, python={} if source == HUMAN else {"turn": agent})
+            self.name = self.label = HUMAN if self.human else getattr(source, "__name__", type(source).__name__)
         else:
             self.name, self.reread = _locate(source)
             self.reread = partial(self.reread, _shared_folder(shared)) if shared else self.reread
@@ -74,12 +81,15 @@ class AI(Brain):
     @property
     def parameters(self) -> dict[str, Parameter]:
         """What the script declares: each parameter's default, range and description."""
-        return dict(declared_parameters(self.script) or {})
+        return dict(self._declared() or {})
+
+    def _declared(self) -> Mapping[str, Parameter] | None:
+        return declared_parameters(self.script) if self.script.files else agent_parameters(self.python.get("turn"))
 
     def checked(self, params: dict[str, Any]) -> dict[str, Value]:
         """`params` as plain values, if the script accepts them."""
         values = {name: plain(name, value) for name, value in params.items()}
-        declared = declared_parameters(self.script)
+        declared = self._declared()
         if declared is not None:  # a script that does not load reports that in its match
             for name, value in values.items():
                 if name not in declared:
@@ -91,6 +101,13 @@ class AI(Brain):
         return f"<AI {self.label}>"
 
 
+def bundled_ai(name: str) -> Path | str:
+    """Where a bundled AI is, whatever else goes by its name. "human" stands for itself."""
+    if name != HUMAN and name not in _bundled():
+        raise AIError(unknown("bundled AI", name, _bundled()))
+    return _bundled().get(name, name)
+
+
 def as_ai(source: AILike) -> AI:
     return source if isinstance(source, AI) else AI(source)
 
@@ -99,7 +116,7 @@ def define(name: str, source: str, shared: str | PathLike[str] | None = None) ->
     """Make a name stand for some Lua. If that does not load, raise a ScriptError and change nothing."""
     if not re.fullmatch(r"\w[\w-]*", name):
         raise AIError(f"An AI's name is made of letters, digits, _ and -; not {name!r}.")
-    if name in _bundled():
+    if name in (*_bundled(), HUMAN):
         raise AIError(f"{name} is a bundled AI. Choose another name, such as my_{name}.")
     script = gather(f"{name}.lua", source.encode(errors="replace"), shared=_shared_folder(shared) if shared else None)
     try_loading(script)
@@ -113,7 +130,7 @@ def _bundled() -> dict[str, Path]:
 def _locate(source: object) -> tuple[str, Callable[..., Script]]:
     """An AI's name, and a function that reads its script."""
     if not isinstance(source, str | PathLike) or source == "":
-        raise AIError(f"An AI is a bundled name, a path or an AI(...), not {source!r}.")
+        raise AIError(f"An AI is a bundled name, a path, a Python function or an AI(...), not {source!r}.")
     if isinstance(source, str) and source in DEFINED:
         return source, partial(_defined, source)
     known = _bundled()

@@ -19,6 +19,11 @@ class Brain:
     version: str | None = None
 
     @property
+    def human(self) -> bool:
+        """With no code at all, a seat's moves come from outside."""
+        return not self.script.files and not self.python
+
+    @property
     def doubt(self) -> str | None:
         """Why its matches cannot be taken to be repeatable, if they cannot."""
         return "an AI uses Python code, which is not stored" if self.python else None

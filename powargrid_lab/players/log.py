@@ -6,6 +6,7 @@ the number of actions that the player had attempted by then in that turn.
 
 import json
 import marshal
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from powargrid_lab.engine import moves
@@ -13,6 +14,7 @@ from powargrid_lab.engine.names import REFUSALS
 from powargrid_lab.engine.state import State
 
 WHAT_IF = "what-if"  # the source of an action that was forced on a player
+OPENING = "opening"  # and of one that the map scripted
 MAX_MESSAGES = 1000
 MAX_MESSAGE_LENGTH = 2000
 
@@ -114,6 +116,12 @@ class LogWriter:
         self.actions.append((action, piece, x, y, direction if piece == "cannon" else None, cost, reason, *origin))
         return reason
 
+    def open_with(self, opening: Sequence[tuple[int, Sequence[Any]]]) -> None:
+        """Make the moves that the map has scripted for this round."""
+        for round, move in opening:
+            if round == self.state.round:
+                self.act(*move, None, None, OPENING)
+
     def say(self, level: str, text: str, source: str | None = None) -> None:
         if len(self.console) < MAX_MESSAGES:
             text = text if len(text) <= MAX_MESSAGE_LENGTH else text[:MAX_MESSAGE_LENGTH] + "…"
@@ -132,8 +140,9 @@ class LogWriter:
         self.actions.append(("end", None, None, None, None, 0, None, None, None, None))
         return [*self.codes, self.state.end_action]
 
-    def pack(self, lua_decisions: bytes = b"") -> bytes:
-        return marshal.dumps((self.actions, lua_decisions, self.searches, self.console, self.drawings))
+    def pack(self, decisions: bytes | list[Any] = b"") -> bytes:
+        """`decisions` are rows of plain data, or the text that Lua wrote."""
+        return marshal.dumps((self.actions, decisions, self.searches, self.console, self.drawings))
 
 
 def pack(log: TurnLog) -> bytes:

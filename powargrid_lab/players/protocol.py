@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
+from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.state import State
+from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.players.log import TurnLog, unpack
 
 
@@ -21,6 +24,26 @@ class Turn:
 
     def log(self) -> TurnLog:
         return unpack(self.packed_log)
+
+
+class Place(NamedTuple):
+    """One seat of one match. `first_turn` is the turn from which its present occupant has sat there."""
+
+    start: State
+    player: int
+    seed: int
+    budget: Budget
+    interventions: Sequence[Intervention] = ()
+    first_turn: int = 0
+    opening: Sequence[tuple[int, Move]] = ()
+
+    def orders(self, since: int, now: int) -> list[tuple[int, str, Any]]:
+        """The step, kind and value of the interventions to carry out in turn `now`, if none from `since` has been."""
+        return [
+            (step if turn == now else 0, kind, value.params if kind == "params" else value)
+            for turn, step, player, kind, value in self.interventions
+            if player == self.player and since <= turn <= now and kind != "script"
+        ]
 
 
 class Player(Protocol):

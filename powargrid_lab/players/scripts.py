@@ -39,6 +39,9 @@ class Script:
         return hash(self.digest)
 
 
+NO_SCRIPT = Script("", {})
+
+
 def files_for(module: str, main: str) -> list[str]:
     """The files in which `require` looks for a module, in order."""
     if not _MODULE_NAME.fullmatch(module):

@@ -52,8 +52,8 @@ class Searcher:
         estimates = h if h is not None and given_h else self._h
         rows = np.empty(4 * len(cost), astar.TRACE) if trace else None
         while True:
-            memory: tuple[Any, ...] = (self.g, estimates, self._marks, self._queue, self._entries, self._path)
-            first, self.cost, self.expanded, traced = astar.run(cost, starts, goals, *how, *memory, rows)
+            memory: list[Any] = [self.g, estimates, self._marks, self._queue, self._entries, self._path, rows]
+            first, self.cost, self.expanded, traced = astar.run(cost, starts, goals, *how, *memory)
             if first == astar.BAD_COST:
                 raise ArgumentError(describe_bad_value("cost", cost, self.width))
             if first == astar.OUT_OF_ROOM:

@@ -29,7 +29,7 @@ def record(write):
 
 
 def paused(record, turn):
-    return debugging.PausedTurn(record.seat(0, turn), record.turns[:turn])
+    return debugging.PausedTurn(record.lua_seat(0, turn), record.turns[:turn])
 
 
 def place(debugger):
@@ -82,7 +82,7 @@ def test_a_fault_pauses_where_it_happened(record):
 
 def test_a_profile_counts_lines_and_the_hosts_work(record):
     used = record.turns[2].instructions
-    rows = debugging.profile(record.seat(0, 2), record.turns[:2], used)
+    rows = debugging.profile(record.lua_seat(0, 2), record.turns[:2], used)
     by_line = {row[:2]: row[4] for row in rows}
     assert by_line["helper.lua", 3] == pytest.approx(6000, abs=10)
     assert by_line["mine.lua", 6] > 1000

@@ -12,6 +12,7 @@ from powargrid_lab.players.lua import wire
 from powargrid_lab.players.lua.confinement import allow_memory, confine
 from powargrid_lab.players.lua.runtime import Runtime
 from powargrid_lab.players.lua.services import warm_up
+from powargrid_lab.players.protocol import Place
 from powargrid_lab.players.scripts import Script
 
 
@@ -30,7 +31,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     while True:
         opening, method, *arguments = wire.receive(requests)
         if opening:
-            forget, digest, source, params, memory, player, seed, budget = opening
+            forget, digest, source, params, memory, player, seed, budget, moves = opening
             if forget:
                 scripts.clear()
             if source:
@@ -39,7 +40,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
                 runtime.close()
             limits = Budget(*budget)
             allow_memory(limits.megabytes + limits.log_megabytes)
-            runtime = Runtime(scripts[digest], params, State(memory), player, seed, limits, ask)
+            runtime = Runtime(scripts[digest], params, Place(State(memory), player, seed, limits, opening=moves), ask)
         wire.send(replies, (None, getattr(runtime, method)(*arguments)))
 
 

@@ -16,7 +16,7 @@ from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.lua.process import SandboxLostError
 from powargrid_lab.players.lua.seat import LuaSeat
 from powargrid_lab.players.parameters import Parameter
-from powargrid_lab.players.protocol import Turn
+from powargrid_lab.players.protocol import Place, Turn
 from powargrid_lab.players.scripts import Script
 from powargrid_lab.search.astar import Floats
 
@@ -34,7 +34,7 @@ class Request(NamedTuple):
 
 def load(ai: Brain, state: State, player: int, budget: Budget) -> dict[str, Parameter]:
     """Run a script's top level, and return the parameters that it declares. Raises ScriptError if that fails."""
-    with closing(LuaSeat(ai, state, player, 0, budget)) as seat:
+    with closing(LuaSeat(ai, Place(state, player, 0, budget))) as seat:
         seat.catch_up([])
         try:
             complaint, rows = seat.ask("describe")
@@ -61,7 +61,7 @@ def declared_parameters(script: Script) -> Mapping[str, Parameter] | None:
 
 def searches(ai: Brain, state: State, seed: int, budget: Budget | None = None) -> list[Request]:
     """The searches that an AI, new to the game, makes in the mover's turn. Raises ScriptError if it faults."""
-    with closing(LuaSeat(ai, state, state.mover, seed, budget or Budget())) as seat:
+    with closing(LuaSeat(ai, Place(state, state.mover, seed, budget or Budget()))) as seat:
         seat.catch_up([])
         try:
             fields, found = seat.play([], ("searches",))

@@ -6,30 +6,22 @@ from typing import Any
 
 from lupa.lua52 import LuaRuntime
 
+from powargrid_lab.engine import missions
 from powargrid_lab.engine import names as n
-from powargrid_lab.engine.state import State
-from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.log import WHAT_IF, LogWriter
 from powargrid_lab.players.lua import services
 from powargrid_lab.players.lua.compiler import host_module
 from powargrid_lab.players.lua.services import Ask, Services, text
 from powargrid_lab.players.parameters import Value
+from powargrid_lab.players.protocol import Place
 from powargrid_lab.players.scripts import Script
 
 MEGABYTE = 2**20
 
 
 class Runtime:
-    def __init__(
-        self,
-        script: Script,
-        params: Mapping[str, Value],
-        state: State,
-        player: int,
-        seed: int,
-        budget: Budget,
-        ask: Ask,
-    ) -> None:
+    def __init__(self, script: Script, params: Mapping[str, Value], place: Place, ask: Ask) -> None:
+        state, player, seed, budget, self._opening = *place[:4], place.opening
         self._state, self._budget, self._ask, self._logged = state, budget, ask, 0
         self._services = Services(script, state.copy(), player, seed, ask)
         self._orders: list[tuple[int, str, Any]] = []
@@ -55,7 +47,10 @@ class Runtime:
             "seed": seed % 2**52,
             "budget": budget.instructions,
             "megabytes": budget.megabytes,
-            "pieces": n.PIECES,
+            "kinds": n.KINDS,
+            "structures": [structure._asdict() for structure in missions.structures_of(state)],
+            "objectives": [objectives._asdict() for objectives in missions.objectives_of(state)],
+            "forbidden": state.tiles["forbidden"].tobytes(),
             "directions": n.DIRECTIONS,
             "terrains": n.TERRAINS,
             "littleEndian": sys.byteorder == "little",
@@ -73,12 +68,13 @@ class Runtime:
         trial = self._services.writer.state
         trial.become(self._state)
         writer = self._services.writer = LogWriter(trial)
+        writer.open_with(self._opening)
         self._services.found, self._services.keep_searches = [], mode == ("searches",)
         if self._orders:  # the last turn ended before these were due
             orders = [(0, kind, value) for _, kind, value in self._orders if kind in ("params", "seed")] + orders
         self._orders = sorted(orders, key=lambda order: (order[1] != "force", order[0]))
         fault, explanation, source, instructions, unrepeatable, decisions = self._host["turn"](
-            bool(orders), *_encoded(mode) if mode else ()
+            len(writer.actions), bool(orders), *_encoded(mode) if mode else ()
         )
         codes = writer.finish(text(fault), text(explanation), text(source))
         log = writer.pack(decisions)

@@ -7,11 +7,9 @@ from typing import Any
 from powargrid_lab.engine.state import State
 from powargrid_lab.players import python_grids
 from powargrid_lab.players.brain import Brain
-from powargrid_lab.players.budget import Budget
-from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.lua.process import POOL, Sandbox, SandboxLostError
-from powargrid_lab.players.protocol import Turn
+from powargrid_lab.players.protocol import Place, Turn
 
 MAX_REMEMBERED_SCRIPTS = 32
 
@@ -23,19 +21,8 @@ class LuaSeat:
     the cause, gets a new one and plays its earlier turns again.
     """
 
-    def __init__(
-        self,
-        ai: Brain,
-        start: State,
-        player: int,
-        seed: int,
-        budget: Budget,
-        interventions: Sequence[Intervention] = (),
-        first_turn: int = 0,
-    ) -> None:
-        """`first_turn` is the turn of the match from which the script sits here."""
-        self._ai, self._start, self.player, self._seed, self._budget = ai, start, player, seed, budget
-        self._interventions, self._first_turn = interventions, first_turn
+    def __init__(self, ai: Brain, place: Place) -> None:
+        self._ai, self._place, self.player, self._budget = ai, place, place.player, place.budget
         self.box: Sandbox | None = None
         self._unopened = True  # the process has yet to hear of this seat
         self._told = 0  # how many turns of the history it knows
@@ -66,7 +53,7 @@ class LuaSeat:
         """
         self.box, kept = POOL.borrow(self, self.box)
         if not kept or self._next > len(history):
-            self._unopened, self._told, self._next = True, 0, self._first_turn
+            self._unopened, self._told, self._next = True, 0, self._place.first_turn
         differed = False
         for index in range(self._next, len(history)):
             if history[index].player == self.player:
@@ -77,11 +64,7 @@ class LuaSeat:
         """Play the turn after `history`. Returns the fields of a Turn, and whatever a `mode` finds."""
         now = len(history)
         news = [code for turn in history[self._told :] for code in turn.codes]
-        orders = [
-            (step if turn == now else 0, kind, value.params if kind == "params" else value)
-            for turn, step, player, kind, value in self._interventions
-            if player == self.player and self._next <= turn <= now and kind != "script"
-        ]
+        orders = self._place.orders(self._next, now)
         self._told, self._next = now, now + 1
         return self.ask("turn", news, orders, mode, slower=slower)
 
@@ -121,5 +104,7 @@ class LuaSeat:
             known.clear()
         source = None if script.digest in known else (script.main, dict(script.files))
         known.add(script.digest)
-        match = (bytes(self._start.memory), self.player, self._seed, astuple(self._budget))
+        place = self._place
+        moves = [(round, tuple(move)) for round, move in place.opening]
+        match = (bytes(place.start.memory), self.player, place.seed, astuple(self._budget), moves)
         return (forget, script.digest, source, self._ai.params, *match)

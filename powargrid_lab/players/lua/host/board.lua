@@ -7,7 +7,7 @@ local python, width = setup.python, setup.width
 local byte, char, reverse, concat, sort = string.byte, string.char, string.reverse, table.concat, table.sort
 local setmetatable, rawset, rawnext, type, error = setmetatable, rawset, next, type, error
 local floor, changes, lock = math.floor, python.changes, python.lock
-local PIECES, DIRECTIONS, PLAYERS, CANNON = setup.pieces, setup.directions, #setup.teams, 4
+local KINDS, DIRECTIONS, PLAYERS, CANNON = setup.kinds, setup.directions, #setup.teams, 4
 
 local tiles, records, columns = {}, {}, {} -- by number from 0; by tile; records by x, then y
 local power, income = {}, {}
@@ -52,7 +52,7 @@ end
 local sites, owned = {}, {}
 for player = 0, PLAYERS - 1 do
   owned[player] = {}
-  for kind = 1, #PIECES do owned[player][PIECES[kind]] = {} end
+  for kind = 1, #KINDS do owned[player][KINDS[kind]] = {} end
 end
 board.sites, board.owned = sites, owned
 
@@ -82,7 +82,7 @@ function board.update(news)
     if site >= 0 then r.site, sites[number] = site, true else r.site, sites[number] = nil, nil end
     if r.piece then owned[r.owner][r.piece][number] = nil end
     if kind >= 0 then
-      r.piece, r.owner, r.hp, r.charges = PIECES[kind + 1], news[i + 3], news[i + 4], news[i + 5]
+      r.piece, r.owner, r.hp, r.charges = KINDS[kind + 1], news[i + 3], news[i + 4], news[i + 5]
       r.direction = kind == CANNON and DIRECTIONS[news[i + 6] + 1] or nil
       r.overcharged, r.distance = news[i + 7] == 1 or nil, news[i + 8] >= 0 and news[i + 8] or nil
       owned[r.owner][r.piece][number] = true

@@ -3,8 +3,8 @@
 local import, setup = ...
 local board, guard = import "board", import "guard"
 local columns, prices, owned, tiles = board.columns, board.prices, board.owned, board.tiles
-local rules, teams, me, PIECES = setup.rules, setup.teams, setup.me, setup.pieces
-local rawnext, error = next, error
+local rules, teams, me, KINDS = setup.rules, setup.teams, setup.me, setup.kinds
+local rawnext, error, byte, btest = next, error, string.byte, bit32.btest
 
 local Game = {}
 local NOTHING = {}
@@ -73,7 +73,7 @@ end
 ---@type fun(x: integer, y: integer): string?
 Game.GetTerrain = field("terrain")
 
---- `"line"`, `"plant"`, `"substation"`, `"tower"` or `"cannon"`; nil if there is none.
+--- `"line"`, `"plant"`, `"substation"`, `"tower"`, `"cannon"` or `"structure"`; nil if there is none.
 ---@type fun(x: integer, y: integer): string?
 Game.GetPiece = field("piece")
 
@@ -106,7 +106,7 @@ Game.GetDistance = either(function(x, y)
 end)
 
 local baseCosts = {}
-for i = 1, #PIECES do baseCosts[PIECES[i]] = rules[PIECES[i] .. "_cost"] end
+for i = 1, #KINDS do baseCosts[KINDS[i]] = rules[KINDS[i] .. "_cost"] end
 
 --- What it would cost you to build there; nil unless it could be built now, power aside.
 ---@type fun(piece: string, x: integer, y: integer): integer?
@@ -145,15 +145,15 @@ end
 --- The tiles that hold a kind of piece of a player, row by row. nil for either stands for any.
 ---@type fun(piece: string?, player: integer?): Tile[]
 Game.GetTiles = either(function(piece, player)
-  if piece ~= nil and not baseCosts[piece] then
-    error("unknown piece; choose from line, plant, substation, tower, cannon", 0)
+  if piece ~= nil and not owned[me][piece] then
+    error("unknown piece; choose from line, plant, substation, tower, cannon, structure", 0)
   end
   if piece and owned[player] then return list({ owned[player][piece] }) end
   local sets = {}
   for each = 0, #teams - 1 do
-    for kind = 1, #PIECES do
-      if (player or each) == each and (piece or PIECES[kind]) == PIECES[kind] then
-        sets[#sets + 1] = owned[each][PIECES[kind]]
+    for kind = 1, #KINDS do
+      if (player or each) == each and (piece or KINDS[kind]) == KINDS[kind] then
+        sets[#sets + 1] = owned[each][KINDS[kind]]
       end
     end
   end
@@ -163,5 +163,42 @@ end)
 --- The tiles on which you could build now, row by row: empty ones, and your own powered lines.
 ---@return Tile[]
 function Game.GetSites() return list({ board.sites }) end
+
+local function copyOf(values)
+  local copy = {}
+  for i = 1, #values do copy[i] = values[i] end
+  return copy
+end
+
+--- The map's structures that still stand, or only those with a `name`.
+--- Each has a `name`, an `owner`, its `hp` and its `tiles`.
+---@type fun(name: string?): table[]
+Game.GetStructures = either(function(name)
+  local found = {}
+  for i = 1, #setup.structures do
+    local structure, covered = setup.structures[i], {}
+    for j = 1, #structure.tiles do covered[j] = Game.GetTile(structure.tiles[j][1], structure.tiles[j][2]) end
+    if covered[1].piece == "structure" and (name or structure.name) == structure.name then
+      found[#found + 1] = { name = structure.name, owner = covered[1].owner, hp = covered[1].hp, tiles = covered }
+    end
+  end
+  return found
+end)
+
+--- A player's objectives, by default yours: `destroy` and `protect` are lists of structures' names, and
+--- `survive` is a round or nil.
+---@type fun(player: integer?): table?
+Game.GetObjectives = either(function(player)
+  local given = owned[player or me] and setup.objectives[(player or me) + 1]
+  return given and { destroy = copyOf(given.destroy), protect = copyOf(given.protect), survive = given.survive }
+end)
+
+--- Whether the map forbids a tile to a player, by default you. Nothing can be built there, and no route enters it.
+---@type fun(x: integer, y: integer, player: integer?): boolean
+Game.IsForbidden = either(function(x, y, player)
+  local record = (columns[x] or NOTHING)[y]
+  if not (record and owned[player or me]) then return false end
+  return btest(byte(setup.forbidden, record.number + 1), 2 ^ (player or me))
+end)
 
 return Game

@@ -8,7 +8,7 @@ local load, next, error, type, rawget = load, next, error, type, rawget
 local modules, originals = {}, {}
 
 for name, value in next, _G do originals[name] = value end
-for _, name in next, { "math", "string", "table" } do
+for _, name in next, { "bit32", "math", "string", "table" } do
   originals[name] = {}
   for key, value in next, _G[name] do originals[name][key] = value end
 end
@@ -49,10 +49,11 @@ end
 
 local host = { setParameters = parameters.set, reseed = import("random").reseed, force = decisions.force }
 
-function host.turn(hasOrders, mode, setting)
+function host.turn(step, hasOrders, mode, setting)
   watcher = mode == "debug" and import "debugger" or mode == "profile" and import "profiler" or nil
   if watcher then watcher.start(setting) end
   decisions.reset()
+  decisions.step = step
   guard.reset()
   board.refresh()
   local ok, problem, thread = (hasOrders and whatIf.run or guard.run)(play)

@@ -1,0 +1,138 @@
+"""The game as a PettingZoo environment."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from powargrid_lab.engine import diagrams, planes
+from powargrid_lab.engine.map_files import MapLike, load_map
+from powargrid_lab.engine.rules import Rules
+from powargrid_lab.errors import ArgumentError, PowargridError, whole_number
+from powargrid_lab.match import Match
+from powargrid_lab.play.record import Record
+from powargrid_lab.play.setup import MAX_SEED, Setup
+from powargrid_lab.players.ai import HUMAN, AILike
+from powargrid_lab.players.log import LogWriter
+from powargrid_lab.players.protocol import Turn
+
+try:
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+except ImportError:
+    raise PowargridError("The environment needs PettingZoo: pip install pettingzoo") from None
+
+
+class Environment(AECEnv):
+    """A PettingZoo AEC environment: `Environment("isle", [None, "skirmish"])`.
+
+    A seat with None is an agent, `player_0` and so on; any other is played by that AI between their
+    turns. A step is one action, so an agent stays selected until it takes the last action, `end`. The
+    only reward comes at the end: 1 for a win, −1 for a loss. `match` is the episode, to watch or save.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {"name": "powargrid_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+    planes = planes.PLANES
+
+    def __init__(
+        self,
+        map: MapLike = "isle",
+        ais: Sequence["AILike | None"] | None = None,
+        *,
+        plants: int | Sequence[int] | None = None,
+        rules: Rules | Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__()
+        board = load_map(map)
+        given = [None] * len(board.seats) if ais is None else ais
+        seated = given if isinstance(given, str) else [HUMAN if ai is None else ai for ai in given]
+        self._setup = Setup.checked(board, seated, 0, plants, rules)
+        self._seats = {f"player_{seat}": seat for seat, ai in enumerate(self._setup.ais) if ai.human}
+        if not self._seats:
+            raise ArgumentError("At least one seat must be None, for an agent to play.")
+        self._start, self._seeds = self._setup.start(), random.Random()
+        self._shape, self._room = (self._start.height, self._start.width, len(self.planes)), self._start._room()
+        self.possible_agents, self.render_mode = list(self._seats), render_mode
+        self.action_spaces = {agent: spaces.Discrete(len(self._room)) for agent in self._seats}
+        self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
+
+    def _observation_space(self) -> spaces.Dict:
+        board = spaces.Box(0, np.finfo(np.float32).max, self._shape, np.float32)
+        return spaces.Dict(observation=board, action_mask=spaces.Box(0, 1, self._room.shape, np.int8))
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start an episode. Without a seed, it has the next one of the sequence that the last seed began."""
+        if seed is not None:
+            self._seeds.seed(seed := whole_number("seed", seed, 0, MAX_SEED))
+        self.close()
+        self._record = Record(
+            replace(self._setup, seed=self._seeds.getrandbits(48) if seed is None else seed), self._start
+        )
+        self._trial = self._start.copy()
+        self.agents = list(self._seats)
+        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0), dict.fromkeys(self.agents, 0)
+        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._next_turn()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        board, mask = np.zeros(self._shape, np.float32), np.zeros(len(self._room), np.int8)
+        planes.observe(self._trial.games, self._trial.tiles, self._seats[agent], board, mask, self._room)
+        return {"observation": board, "action_mask": mask}
+
+    def step(self, action: int | None) -> None:
+        """Take an action. One that the rules refuse changes nothing, and `info["refused"]` says why."""
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        move = self._trial.decode(action)
+        if move.action == "end":
+            self.infos[agent] = {}
+            self._record.append(Turn(self._seats[agent], self._writer.finish(None), self._writer.pack()))
+            self._next_turn()
+        else:
+            refusal = self._writer.act(*move, None, None, None)
+            self.infos[agent] = {"refused": refusal} if refusal else {}
+
+    def _next_turn(self) -> None:
+        """Let the AIs play until it is an agent's turn. An agent that is out learns its reward when its team does."""
+        record = self._record
+        while not record.result and not record.waiting:
+            record.play_turn()
+        self._trial.become(record.state)
+        if record.result is None:
+            seat, self._writer = record.state.mover, LogWriter(self._trial)
+            self._writer.open_with(self._setup.map.seats[seat].opening)
+            self.agent_selection = f"player_{seat}"
+            return
+        winner, ended = (
+            record.result.winner,
+            self.truncations if record.result.reason == "round_limit" else self.terminations,
+        )
+        for agent, seat in self._seats.items():
+            ended[agent] = True
+            self.rewards[agent] = 0 if winner is None else 1 if self._setup.map.seats[seat].team == winner else -1
+        self._accumulate_rewards()
+        self.agent_selection = self.agents[0]
+
+    @property
+    def match(self) -> Match:
+        """The finished turns of this episode."""
+        return Match._of(self._record.branch(len(self._record.turns), ()))
+
+    def render(self) -> str:
+        return diagrams.draw(self._trial)
+
+    def close(self) -> None:
+        if hasattr(self, "_record"):
+            self._record.close()

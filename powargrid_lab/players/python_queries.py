@@ -1,0 +1,130 @@
+"""The questions that a Python agent can ask. They are those of Lua's `Game`, spelled the Python way."""
+
+from typing import Any
+
+import numpy as np
+
+from powargrid_lab.engine import calls, missions, moves
+from powargrid_lab.engine import names as n
+from powargrid_lab.engine.missions import Objectives, Structure
+from powargrid_lab.engine.names import Tile
+from powargrid_lab.engine.position import Position
+from powargrid_lab.engine.state import Piece
+from powargrid_lab.errors import ArgumentError, unknown
+
+
+class Queries(Position):
+    """A place off the board reads as empty."""
+
+    def _at(self, x: int, y: int) -> int | None:
+        width, height = self._state.width, self._state.height
+        return int(y) * width + int(x) if x in range(width) and y in range(height) else None
+
+    def _piece(self, x: int, y: int) -> Piece | None:
+        at = self._at(x, y)
+        return None if at is None else next(iter(self._state.pieces(np.array([at]))), None)
+
+    def _field(self, x: int, y: int, name: str, default: Any = None) -> Any:
+        return getattr(self._piece(x, y), name, default)
+
+    def _price(self, action: str, x: int, y: int, piece: str | None = None) -> int | None:
+        state = self._state
+        code = moves.encode(state.width, state.height, action, x, y, piece, "north")
+        price = -1 if isinstance(code, str) else calls.price(state.games, state.tiles, code)
+        return price if price >= 0 else None
+
+    def get_me(self) -> int:
+        return self.me
+
+    def get_round(self) -> int:
+        return self._state.round
+
+    def get_width(self) -> int:
+        return self._state.width
+
+    def get_height(self) -> int:
+        return self._state.height
+
+    def get_player_count(self) -> int:
+        return len(self._state.each_player("team"))
+
+    def get_my_power(self) -> int:
+        return self.get_power(self.me)
+
+    def get_power(self, player: int) -> int:
+        return self._state.each_player("power")[player]
+
+    def get_income(self, player: int) -> int:
+        """What a player's plants will yield when its next turn starts."""
+        return self._state.next_income(player)
+
+    def get_team(self, player: int) -> int:
+        return self._state.each_player("team")[player]
+
+    def get_rules(self) -> dict[str, Any]:
+        return self._state.rules
+
+    def get_terrain(self, x: int, y: int) -> str | None:
+        at = self._at(x, y)
+        return None if at is None else n.TERRAINS[self._state.tiles["terrain"][at]]
+
+    def get_piece(self, x: int, y: int) -> str | None:
+        return self._field(x, y, "piece")
+
+    def get_owner(self, x: int, y: int) -> int | None:
+        return self._field(x, y, "player")
+
+    def get_hit_points(self, x: int, y: int) -> int:
+        return self._field(x, y, "hp", 0)
+
+    def get_charges(self, x: int, y: int) -> int:
+        return self._field(x, y, "charges", 0)
+
+    def get_direction(self, x: int, y: int) -> str | None:
+        return self._field(x, y, "direction")
+
+    def is_overcharged(self, x: int, y: int) -> bool:
+        return self._field(x, y, "overcharged", False)
+
+    def get_distance(self, x: int, y: int) -> int | None:
+        """A piece's steps from its owner's nearest plant, or an empty tile's from yours if you could build on it."""
+        at = self._at(x, y)
+        if at is None or self._piece(x, y):
+            return self._field(x, y, "distance")
+        steps = calls.site(self._state.games, self._state.tiles, at)
+        return steps if steps >= 0 else None
+
+    def get_build_cost(self, piece: str, x: int, y: int) -> int | None:
+        """None unless it could be built now, power aside."""
+        return self._price("build", x, y, piece)
+
+    def get_charge_cost(self, x: int, y: int) -> int | None:
+        """None unless it could be charged now, power aside."""
+        return self._price("charge", x, y)
+
+    def get_price(self, base: int, distance: int) -> int:
+        """The price of something with a base cost, at a distance from the nearest plant."""
+        return calls.surcharged(self._state.games, int(base), int(distance))
+
+    def get_tiles(self, piece: str | None = None, player: int | None = None) -> list[Tile]:
+        """The tiles that hold a kind of piece of a player, row by row. None stands for any."""
+        if piece not in (None, *n.KINDS):
+            raise ArgumentError(unknown("piece", piece, n.KINDS))
+        found = self._state.pieces()
+        return [Tile(p.x, p.y) for p in found if piece in (None, p.piece) and player in (None, p.player)]
+
+    def get_sites(self) -> list[Tile]:
+        """The tiles on which you could build now, row by row."""
+        state = self._state
+        sites = (at for at in range(len(state.tiles)) if calls.site(state.games, state.tiles, at) >= 0)
+        return [Tile(at % state.width, at // state.width) for at in sites]
+
+    def get_structures(self, name: str | None = None) -> list[Structure]:
+        """The map's structures that still stand."""
+        return [each for each in missions.structures_of(self._state) if each.hp and name in (None, each.name)]
+
+    def get_objectives(self, player: int | None = None) -> Objectives:
+        return missions.objectives_of(self._state)[self.me if player is None else player]
+
+    def is_forbidden(self, x: int, y: int, player: int | None = None) -> bool:
+        return (x, y) in missions.forbidden_to(self._state, self.me if player is None else player)
