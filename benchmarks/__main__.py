@@ -7,7 +7,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-NAMES = ("selfplay", "tournament", "calibration", "paths", "soak", "grading", "engine", "widgets")
+NAMES = ("selfplay", "tournament", "calibration", "paths", "soak", "grading", "engine", "ladder", "waits", "widgets")
 
 
 def main() -> None:

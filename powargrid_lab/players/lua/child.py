@@ -55,7 +55,3 @@ def main() -> None:
         serve(sys.stdin.buffer, replies)
     except (EOFError, BrokenPipeError):
         os._exit(0)
-
-
-if __name__ == "__main__":
-    main()
