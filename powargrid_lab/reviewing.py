@@ -66,13 +66,14 @@ class Review:
         if found.kind == "fault":
             return debugger.resume()
         if code:
-            place, step = code[:2], found.origin.moment.step
-            debugger.break_at(*place)
-            while debugger.status not in ("fault", "finished"):
-                if debugger.stack[0][:2] == place and len(debugger.actions) >= step:
-                    return debugger
+            # Only by going too far can it tell which visit to the line was the last before the action.
+            visits, step = 0, found.origin.moment.step
+            debugger.break_at(code.file, code.line)
+            while debugger.resume().status == "breakpoint" and len(debugger.actions) <= step:
+                visits += 1
+            debugger.restart()
+            for _ in range(visits):
                 debugger.resume()
-            debugger.restart()  # the line made all its actions in one visit, or is not one that Lua stops on
         return debugger
 
     def close(self) -> None:

@@ -78,3 +78,9 @@ def test_a_diff_takes_a_tournaments_positions_and_reports_faults(write):
     assert rows[["match_id", "turn", "second", "detail"]].values.tolist() == [
         [i, 1, "fault", "bad.lua:1: no"] for i in (0, 1)
     ]
+
+
+def test_a_regret_map_shows_itself_as_a_picture(misguided):
+    regret = pl.RegretMap(misguided, 0, games=2, workers=1, progress=False)
+    assert "m, round 1, decision 0: opening. 2 games" in regret.plot().axes[0].texts[1].get_text()
+    assert list(regret._repr_mimebundle_()[0]) == ["image/png"]

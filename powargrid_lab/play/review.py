@@ -43,7 +43,8 @@ def findings(timeline: Timeline, until: Moment, player: int) -> list[Finding]:
     for played in timeline.turns[: until.turn]:
         for case in reader.read(played):
             version = timeline.record.setup.script_since(player, case.origin.moment.turn)
-            groups[case.kind, case.text, case.origin.source, version].append(case)
+            line = None if case.kind == "wasted_power" else case.origin.source  # no one line throws power away
+            groups[case.kind, case.text, line, version].append(case)
     worst = sorted(reader.swings, key=lambda swing: swing[0])[:TURNING_POINTS]
     found = [_merged(cases) for cases in groups.values()] + [finding for _, finding in worst]
     return sorted(found, key=lambda finding: (KINDS.index(finding.kind), -finding.times, finding.moment))
@@ -69,6 +70,7 @@ class _Reader:
         self._player, self._state = player, timeline.record.start.copy()
         self._origins: dict[tuple[str, int | None, int | None], Origin] = {}
         self._last = Origin(None, "", Moment(0))
+        self._shares = [self._share()] * len(timeline.record.setup.ais)  # after each seat's latest turn
         self.swings: list[tuple[float, Finding]] = []  # falls in the player's share of the board
 
     def read(self, played: PlayedTurn) -> Iterator[Finding]:
@@ -80,8 +82,12 @@ class _Reader:
             yield from self._idle_weapons(played, discarded)
         yield from self._consequences(played, events)
         self._state.apply(played.turn.codes[-1])
-        if share - self._share() >= LEAST_SWING and not played.turn.fault:
-            self.swings.append((self._share() - share, self._turning_point(played, events, share)))
+        now = self._share()
+        if not any(event.event == "destroyed" for event in events):
+            share = min(share, self._shares[played.player])  # taking turns to build is no swing
+        self._shares[played.player] = now
+        if share - now >= LEAST_SWING and not played.turn.fault:
+            self.swings.append((now - share, self._turning_point(played, events, share)))
 
     def _refusals(self, played: PlayedTurn) -> Iterator[Finding]:
         for step, action in enumerate(played.log.actions):
@@ -91,7 +97,8 @@ class _Reader:
             if action.reason:
                 # Building until the power runs out is a common habit, and seldom a bug.
                 kind = "unaffordable" if action.reason == n.REFUSALS[n.TOO_DEAR] else "refused"
-                text = f"{' '.join(filter(None, (action.action, action.piece)))} was refused: {action.reason}"
+                reason = action.reason.replace(f"({action.x}, {action.y})", "that")  # so that repeats are alike
+                text = f"{' '.join(filter(None, (action.action, action.piece)))} was refused: {reason}"
                 origin = Origin(action.source, "asked for", before)
                 yield Finding(kind, text, origin, played.round, after, action.x, action.y)
             else:
@@ -142,7 +149,7 @@ class _Reader:
             burnt = any(event.cause == "overcharge" and (event.x, event.y) == (x, y) for event in events)
             what = f"it lost a {worst.piece}{' to its own overcharge' * burnt}"
             origin = self._maker("overcharge" if burnt else "build", x, y)
-        text = f"{what}; its share of the board's worth fell from {before:.0%} to {self._share():.0%}"
+        text = f"{what}; this side's share of the board's worth fell from {before:.0%} to {self._share():.0%}"
         return Finding("turning_point", text, origin, played.round, _last_step(played), x, y)
 
     def _maker(self, action: str, x: int | None, y: int | None) -> Origin:

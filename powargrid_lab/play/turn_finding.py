@@ -30,6 +30,8 @@ def find_turn(
         while ahead.result is None and (player is None or ahead.state.each_player("alive")[player]):
             if fits(len(ahead.turns), ahead.state.round, ahead.state.mover):
                 return ahead, len(ahead.turns)
+            if ahead.waiting and played:
+                break
             ahead.play_turn()
     finally:
         ahead.close()

@@ -20,6 +20,7 @@ from powargrid_lab.views.scene import Data
 THEME = ART["themes"]["light"]
 DETAIL_FROM, LABELS_FROM = 7, 15  # points to a tile
 LONGEST_NOTE = 16
+TINT = mix(THEME["land"], THEME["spark"], 0.6)
 
 Points = NDArray[np.float64]
 
@@ -73,7 +74,7 @@ class AxesBoard:
     def tint(self, tiles: Collection[tuple[int, int]]) -> None:
         """Colour the ground of some tiles. Call it before `draw`."""
         for x, y in tiles:
-            self._box(x - 0.5, y - 0.5, 1, 1, mix(THEME["land"], THEME["spark"], 0.6))
+            self._box(x - 0.5, y - 0.5, 1, 1, TINT)
 
     def sketch(self, drawings: Sequence[Data]) -> None:
         """A script's marks, as rings, and its paths, as lines that end in a dot; each with its name."""
@@ -169,7 +170,7 @@ class AxesBoard:
             size, ink = min(0.3, 1.2 / max(map(len, label.split("\n")))), "white" if dark else THEME["ink"]
             self._text(
                 x,
-                y + (ART["underScore"]["drop"] if (x, y) in occupied else 0.02),
+                y + (ART["underScore"]["drop"] if (x, y) in occupied and "\n" not in label else 0.02),
                 label,
                 size,
                 ink,

@@ -17,7 +17,7 @@ from powargrid_lab.views.heat import Scale, heat, short
 from powargrid_lab.views.scene import Data
 
 WRONG = THEME["chalk"]
-MARGIN, LEAST_SIDE = 2, 7  # tiles around the candidates
+MARGIN, LEAST_SIDE = 1, 7  # tiles around the candidates
 FULL_COLOUR_GAIN = 0.3
 
 
@@ -26,7 +26,8 @@ def verdict(table: pd.DataFrame) -> str:
     better = table[table.gain_low > 0]
     if len(better):
         best = next(better.nlargest(1, "gain").itertuples())
-        return f"The scoring is wrong here: {_name(best)}, ranked {best.rank}, gains {100 * best.gain:.0f} points"
+        rates = f"wins {best.win_rate:.0%} to the AI's {best.win_rate - best.gain:.0%}"
+        return f"The scoring is wrong here: {_name(best)}, ranked {best.rank}, {rates}"
     if table.gain.isna().all():
         return "The AI took none of these, so there is no choice to measure against"
     return "No candidate is shown to be better than the AI's own choice"
@@ -46,15 +47,18 @@ def regret_map(table: pd.DataFrame, state: State, about: str, ax: Axes | None = 
     note = f"{about}. {table.games.max():,} games for each candidate; ranges are 95% intervals."
     ax.text(0.03, 1 - 0.3 / height, note, size=8.5, color=MUTED, **top)
 
-    panels = [(0.05, "The AI's scores", _scores), (0.55, "Measured win rate", _rates)] if boards else []
+    panels = [(0.05, "The AI's scores", _scores), (0.52, "Measured win rate", _rates)] if boards else []
     for left, title, overlay in panels:
-        inset = ax.inset_axes((left, 1 - (1.1 + boards) / height, 0.43, boards / height))
+        inset = ax.inset_axes((left, 1 - (1.1 + boards) / height, 0.42, boards / height))
+        inset.set_anchor("NW" if overlay is _rates else "NE")
         board = AxesBoard(inset, scene.ground(state), window)
-        board.draw(scene.pieces(state), overlay(rows), chosen=[_tile(row) for row in rows if row.chosen and _tile(row)])
-        board.outline([tile for row in rows if row.gain_low > 0 and (tile := _tile(row))], "better")
+        board.draw(scene.pieces(state), overlay(rows))
+        if overlay is _rates:
+            board.outline([tile for row in rows if row.gain_low > 0 and (tile := _tile(row))], "better")
+        board.outline([tile for row in rows if row.chosen and (tile := _tile(row))], "chosen", INK)
         inset.set_title(title, loc="left", size=9.5, color=INK, y=1, pad=17)
     scores, rates = (ax.inset_axes((left, 0.5 / height, 0.26, lower / height)) for left in (0.22, 0.52))
-    _score_bars(Chart(scores, 0, 0), rows)
+    _score_dots(Chart(scores, 0, 0), rows)
     _rate_intervals(Chart(rates, 0, 0), rows)
     return figures._figure_of(ax)
 
@@ -99,11 +103,12 @@ def _rates(rows: list[Any]) -> Data:
     return {"cells": [(*tile, *look) for tile, look in cells.items()]}
 
 
-def _score_bars(chart: Chart, rows: list[Any]) -> None:
+def _score_dots(chart: Chart, rows: list[Any]) -> None:
     chart.rows([f"{row.rank}. {_name(row)}" for row in rows])
-    bars = chart.ax.barh(range(len(rows)), [row.score for row in rows], 0.5, color=[_colour(row) for row in rows])
-    chart.ax.bar_label(bars, [short(row.score) for row in rows], padding=3, size=8, color=INK)
-    chart.ax.margins(x=0.2)
+    for place, row in enumerate(rows):
+        chart.ax.plot(row.score, place, "s", markersize=6, color=_colour(row), gid="score")
+        chart.ax.annotate(short(row.score), (row.score, place), (7, 0), textcoords="offset points", va="center", size=8)
+    chart.ax.margins(x=0.25)
     chart.ax.locator_params(axis="x", nbins=5)
     for label, row in zip(chart.ax.get_yticklabels(), rows, strict=True):
         label.set(color=_colour(row), weight="normal" if _colour(row) == MUTED else "bold")

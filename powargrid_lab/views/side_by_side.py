@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from powargrid_lab.play.parting import nearest, parting
 from powargrid_lab.play.timeline import Timeline
 from powargrid_lab.views import figures, scene
-from powargrid_lab.views.axes_board import AxesBoard
+from powargrid_lab.views.axes_board import TINT, AxesBoard
 from powargrid_lab.views.controller import Branch, Controller
 from powargrid_lab.views.scene import Data
 
@@ -48,7 +49,8 @@ class SideBySide(Controller):
             board.draw(pieces[side])
             title = f"{figures._clip(self._names[side], 24)}, round {state.round}"
             figures._titles(board, title, figures._clip(f"in the end: {setting['outcome']}", 64))
-            figures._key(board, [figures._side(setting, seat) for seat in range(ground["seats"])])
+            key = [figures._side(setting, seat) for seat in range(ground["seats"])]
+            figures._key(board, [*key, Patch(color=TINT, label="differs")] if differing else key)
         return figure
 
     def _still(self) -> tuple[Data, Data]:

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import powargrid_lab as pl
 from powargrid_lab.views.art import ART
+from powargrid_lab.views.heat import heat
 
 LIGHT = ART["themes"]["light"]
 MARKUP = "</script></title><img src=x>"
@@ -140,3 +141,69 @@ def test_eight_players_on_the_largest_board_in_both_themes(export, page):
         assert len({viewer.colour(x - 0.3, y + 0.1) for x, y in sites}) == 8
     viewer.hover(127, 127)
     expect(viewer.part("tile")).to_contain_text("(127, 127) 7plant")
+
+
+WEIGHER = f"""
+function turn()
+  Debug.grid("{MARKUP}", function(tile) return tile.y == 7 and (tile.x - 3) ^ 5 / 7 end)
+  Debug.mark({{ x = 5, y = 5 }}, "{MARKUP}")
+  local choice = require("scoring").decision("site")
+  choice:add({{ x = 1, y = 1 }}, {{ prize = 50, danger = -20 }})
+  choice:add({{ x = 3, y = 1 }}, {{ prize = 22, cover = 3 }}, "tower")
+  choice:add({{ x = 5, y = 1 }}, {{ prize = 4, danger = -9 }})
+  choice:takeBest()
+end
+"""
+
+
+@pytest.fixture
+def weighed(export, write):
+    viewer = export(pl.Match(field(11, [[0, 0], [9, 9]]), [write("w.lua", WEIGHER), "random"], seed=1).step_turn())
+    viewer.press("End")
+    return viewer
+
+
+def assert_coloured_as_in_python(viewer, values):
+    overlay = heat(values)
+    expect(viewer.part("tick")).to_have_text([label for _, label in overlay["legend"]["ticks"]])
+    for x, y, colour, *_ in overlay["cells"]:
+        assert list(bytes.fromhex(viewer.colour(x, y - 0.3)[1:])) == pytest.approx([*bytes.fromhex(colour[1:])], abs=1)
+
+
+def test_why_not_here(weighed):
+    weighed.pick(0)
+    weighed.hover(3, 1)
+    expect(weighed.part("why")).to_have_text("Why not here? It loses most on prize to (1, 1).")
+    assert [text.split() for text in weighed.part("versus").all_inner_texts()] == [
+        ["term", "here", "chosen", "gap"],
+        ["prize", "22", "50", "−28"],
+        ["cover", "3", "0", "+3"],
+        ["danger", "0", "−20", "+20"],
+        ["score", "25", "30", "−5"],
+    ]
+    weighed.hover(8, 3)
+    expect(weighed.part("why")).to_contain_text("It was never scored: w.lua:4")
+
+
+def test_sliders_reweight_the_heatmap(weighed):
+    weighed.pick(0)
+    slider = weighed.root.get_by_label("Weight of danger")
+    slider.press("ArrowRight")
+    expect(weighed.part("outcome")).to_have_text("(1, 1) would still lead, with 28.")
+    slider.fill("2")
+    expect(weighed.part("outcome")).to_have_text("tower at (3, 1) would lead, with 25. It was ranked 2.")
+    assert_coloured_as_in_python(weighed, {(1, 1): 10, (3, 1): 25, (5, 1): -14})
+    assert weighed.colour(3, 0.48) == LIGHT["chalk"]
+    weighed.button("Reset").click()
+    expect(weighed.part("ranked", "score")).to_have_text(["30", "25", "−5"])
+
+
+def test_a_scripts_marks_and_grids(weighed, page):
+    weighed.hover(5, 5)
+    expect(weighed.part("drawn")).to_have_text(f"mark: {MARKUP}")
+    assert weighed.colour(5.46, 5) == LIGHT["chalk"]
+    weighed.press("ArrowDown")
+    assert_coloured_as_in_python(weighed, {(x, 7): (x - 3) ** 5 / 7 for x in range(11)})
+    weighed.hover(10, 7)
+    expect(weighed.part("why")).to_have_text(f"{MARKUP}: 2401")
+    expect(page.locator("img")).to_have_count(0)

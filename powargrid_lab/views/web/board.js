@@ -17,6 +17,7 @@ import { isDark, watchTheme } from "./theme.js";
  * @property {Path[]} [paths]
  * @property {Tile[]} [chosen]
  * @property {(pen: Pen) => void} [under] draws between the terrain and the pieces
+ * @property {(pen: Pen) => void} [sketch] draws between the pieces and the heat's labels
  * @property {(pen: Pen) => void} [over] draws on top of everything
  */
 
@@ -62,7 +63,7 @@ export class Board {
   draw(picture) {
     this.#picture = picture;
     if (!this.#tile) return;
-    const { pieces, heat, paths = [], chosen = [], under, over } = picture;
+    const { pieces, heat, paths = [], chosen = [], under, sketch, over } = picture;
     const pen = this.#pen(this.canvas, this.#backdrop);
     const labelled = heat && this.#tile >= LABELS_FROM ? heat : null;
     if (heat) drawHeat(pen, heat);
@@ -71,6 +72,7 @@ export class Board {
     paths.forEach((path, style) => drawPath(pen, path.tiles, style));
     drawPieces(pen, pieces, new Set(labelled?.cells.map(([x, y]) => tileKey(x, y))));
     for (const tile of chosen) drawFrame(pen, tile);
+    sketch?.(pen);
     if (labelled) drawHeatLabels(pen, labelled, pieces);
     over?.(pen);
   }

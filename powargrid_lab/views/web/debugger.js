@@ -166,8 +166,8 @@ class DebuggerView {
     this.#board.draw({
       pieces: position.pieces,
       paths,
+      sketch: (pen) => drawSketch(pen, drawings),
       over: (pen) => {
-        drawSketch(pen, drawings);
         if (action?.tile) drawBrackets(pen, action.tile, action.ok ? pen.theme.muted : pen.theme.blast);
         if (tile) drawBrackets(pen, tile);
       },

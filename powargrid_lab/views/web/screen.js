@@ -224,8 +224,8 @@ export class MatchScreen {
         for (const [x, y] of this.decision ? [] : this.#tinted) pen.ctx.fillRect(x - 0.5, y - 0.5, 1, 1);
         this.#frame.under?.(pen);
       },
+      sketch: (pen) => drawSketch(pen, this.#drawings),
       over: (pen) => {
-        drawSketch(pen, this.#drawings);
         if (leader) drawFrame(pen, leader, pen.theme.chalk, 0.11);
         if (step?.tile) drawBrackets(pen, step.tile, step.ok ? pen.theme.muted : pen.theme.blast);
         for (const tile of [this.#pinned, this.#hovered]) if (tile) drawBrackets(pen, tile);

@@ -28,11 +28,12 @@ export function drawSketch(pen, drawings) {
     Object.assign(ctx, { strokeStyle: colour, lineWidth: width * Math.max(1, 20 / pen.tile) });
     ctx.stroke(lines);
   }
+  const size = Math.max(0.3, 10 / pen.tile);
   for (const { x, y, name } of pen.tile >= LABELS_FROM ? notes.values() : []) {
     const note = name.length > LONGEST_NOTE ? `${name.slice(0, LONGEST_NOTE - 1)}…` : name;
-    const half = note.length * 0.09; // roughly, to keep it on the board
+    const half = note.length * size * 0.3; // roughly, to keep it on the board
     const across = Math.min(Math.max(x, half - 0.5), ground.grid[0].length - 0.5 - half);
-    drawText(pen, note, across, y + (y ? -0.62 : 0.62), 0.3, theme.chalk, theme.paper);
+    drawText(pen, note, across, y + (y ? -0.62 : 0.62), size, theme.chalk, theme.paper);
   }
 }
 

@@ -6,7 +6,8 @@ local getinfo, sethook, byte, sub, next = debug.getinfo, debug.sethook, string.b
 
 local FILE, DEEPEST = byte("@"), 12
 local profiler = {}
-local rows, step, hook
+local rows, step, interval, hook
+local counting = false -- while true, the instructions that run are the profiler's own
 
 local function count(instructions, firstLevel)
   for level = firstLevel, DEEPEST do
@@ -24,14 +25,23 @@ local function count(instructions, firstLevel)
 end
 
 function hook()
-  count(step, 2)
-  guard.spend(step)
-  sethook(hook, "", step) -- so that this function's own instructions do not count
+  if not counting then
+    count(step, 2)
+    guard.spend(step)
+  end
+  sethook(hook, "", interval) -- so that this function's own instructions do not count
+end
+
+local function onCharge(instructions)
+  counting = true
+  count(instructions, 0)
+  counting = false
 end
 
 function profiler.start(instructionsInAStep)
   rows, step = {}, instructionsInAStep
-  guard.watch(hook, "", step, function(instructions) count(instructions, 0) end)
+  interval = step > 1 and step + 1 or 1 -- returning from the hook uses up one
+  guard.watch(hook, "", interval, onCharge)
 end
 
 function profiler.finish()
