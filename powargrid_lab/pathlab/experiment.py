@@ -12,6 +12,7 @@ from powargrid_lab.pathlab.searches import Search
 from powargrid_lab.pathlab.settings import WEIGHTS, Settings
 from powargrid_lab.pathlab.students import StudentSearch
 from powargrid_lab.play.setup import MAX_SEED, derive_seed
+from powargrid_lab.players.lua.probes import Request
 
 Versus: TypeAlias = str | dict[str, Any] | StudentSearch | None
 
@@ -66,14 +67,19 @@ class Experiment:
     def on(self, board: Board) -> "Experiment":
         """With the searches run on a board."""
 
-        def run(settings: Settings) -> Search:
-            return Search.run(settings.describe(board.usual), board.request(settings), board.shape[1])
+        def run(settings: Settings, request: Request) -> Search:
+            return Search.run(settings.describe(board.usual), request, board.shape[1])
 
-        searches = [run(self.settings)]
+        searches = [run(self.settings, board.request(self.settings))]
         if isinstance(self.versus, StudentSearch):
             searches.append(self.versus.run(board, searches[0]))
         elif self.versus is not None:
-            searches.append(run(self._other_settings(board)))
+            other, request = self._other_settings(board), searches[0].request
+            if replace(other, heuristic_weight=self.settings.heuristic_weight) == self.settings:
+                request = request._replace(options=request.options | {"weight": other.heuristic_weight})
+            else:
+                request = board.request(other)
+            searches.append(run(other, request))
         return replace(self, board=board, look=replace(self.look, step=None), searches=tuple(searches))
 
     def _other_settings(self, board: Board) -> Settings:

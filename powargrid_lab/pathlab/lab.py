@@ -30,7 +30,7 @@ def _setting(part: str, name: str, doc: str) -> Any:
     def get(lab: "PathLab") -> Any:
         experiment = lab._experiment
         if name in ("starts", "goals"):
-            return tiles_of(getattr(lab.search.request, name), lab.search.width)
+            return list(dict.fromkeys(tiles_of(getattr(lab.search.request, name), lab.search.width)))
         value = getattr(getattr(experiment, part) if part else experiment, name)
         return list(value) if isinstance(value, tuple) else dict(value) if isinstance(value, dict) else value
 
@@ -174,12 +174,12 @@ class PathLab:
         board, ai = self._game("does_it_win"), self.ai
         setup, rival = board.setup, AI(board.base, name="the unchanged AI") if opponent is None else opponent
         maps = {setup.map.name.lower(): setup.map}  # the name sets the seeds, so a bundled map keeps its usual one
-        options = {"maps": maps, "rules": setup.rules, "budget": setup.budget, "progress": False} | options
+        usual: dict[str, Any] = {"maps": maps, "rules": setup.rules, "budget": setup.budget, "progress": False}
 
         def play(watch: Watch) -> "Comparison":
             from powargrid_lab.studies import compare
 
-            return compare(ai, rival, watch=watch, **options)
+            return compare(ai, rival, watch=watch, **usual | options)
 
         self._cancel()
         trial = self._trial = Trial(ai.label, play, self._show_trial)

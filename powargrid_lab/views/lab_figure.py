@@ -90,6 +90,7 @@ class _Pane:
                 self._marks(kind, tiles, marker, size * 0.52, COLOURS[kind], THEME["paper"], zorder=6)
             elif kind == "goal":
                 self._marks("goals", tiles, marker, self.board.tile * 0.28, "none", COLOURS[kind], zorder=2.5)
+                self._marks("goal reached", pane["path"][-1:], marker, size * 0.42, COLOURS[kind], THEME["paper"])
         self._marks("forbidden", board["forbidden"], "x", self.board.tile * 0.6, "none", COLOURS["warning"])
         patch = math.ceil(DETAIL_FROM / self.board.tile)  # small tiles share a mark
         corners = {(x // patch, y // patch): (x + 0.32, y - 0.32) for x, y in reversed(pane["over"])}
@@ -175,7 +176,7 @@ class _Pane:
         above = offset_copy(ax.transAxes, figure.figure, y=17, units="points")
         ax.text(0, 1, status, transform=above, size=8.5, color=THEME["muted"], gid="subtitle", **PLAIN_TEXT)
         style: Data = {"frameon": False, "fontsize": 8, "borderpad": 0, "columnspacing": 1.2, "handlelength": 1.1}
-        columns = max(1, int(room / 62))
+        columns = max(1, int(room / 68))
         ax.legend(handles=self.key, loc="upper left", bbox_to_anchor=(0, 0), ncols=columns, **style)
         if pane["problem"]:
             below = offset_copy(ax.transAxes, figure.figure, y=-32, units="points")

@@ -30,7 +30,8 @@ export function textButton(text, title, onClick) {
 }
 
 /** Buttons of which at most one is pressed.
- * @template Value @param {string} name @param {[string, Value, string?][]} choices @param {(value: Value) => void} pick */
+ * @template Value
+ * @param {string} name @param {[string, Value, string?][]} choices @param {(value: Value) => void} pick */
 export function choiceRow(name, choices, pick) {
   const buttons = choices.map(([text, value, title = ""]) => textButton(text, title, () => pick(value)));
   const root = Object.assign(make("div", "lab-choices", ...buttons), { role: "group", ariaLabel: name });

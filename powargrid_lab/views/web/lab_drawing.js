@@ -73,6 +73,8 @@ export class SearchDrawing {
     }
     if (this.#standsOut("goals")) {
       for (const at of pane.goals) this.#diamond(at, 0.38 * bold, LAB_ART.goal, pen.theme.paper, 0.08 * bold);
+    } else if (replay.finished && pane.path.length) {
+      this.#diamond(pane.path.at(-1), 0.3 * bold, LAB_ART.goal, pen.theme.paper, 0.06 * bold);
     }
     if (!replay.finished && replay.current >= 0) {
       const [x, y] = this.#point(replay.current);
@@ -192,7 +194,8 @@ export class SearchDrawing {
     drawText(this.pen, text, x, y + 0.3, size, theme.ink, `${theme.paper}a0`);
   }
 
-  /** @param {number} at @param {number} radius @param {string | null} fill @param {string} edge @param {number} width */
+  /** @param {number} at @param {number} radius
+   * @param {string | null} fill @param {string} edge @param {number} width */
   #diamond(at, radius, fill, edge, width) {
     const [x, y] = this.#point(at);
     this.ctx.beginPath();
@@ -208,7 +211,8 @@ export class SearchDrawing {
     this.#finish(null, colour, width);
   }
 
-  /** Fills and outlines the shape in hand. @param {string | null} fill @param {string | null} edge @param {number} width */
+  /** Fills and outlines the shape in hand.
+   * @param {string | null} fill @param {string | null} edge @param {number} width */
   #finish(fill, edge, width) {
     const { ctx } = this;
     ctx.save();

@@ -34,7 +34,8 @@ export class LuaEditor {
       else this.#newLine();
     };
     const bar = make("div", "lab-heading", make("b", "", title), this.#status, apply, drop);
-    this.root = make("div", `lab-editor lab-${job}`, bar, make("div", "lab-sheet", this.#gutter, this.#text), this.#problem);
+    const sheet = make("div", "lab-sheet", this.#gutter, this.#text);
+    this.root = make("div", `lab-editor lab-${job}`, bar, sheet, this.#problem);
   }
 
   /** What is being typed stays, unless the kernel has other Lua now. @param {UserFunction} now */

@@ -61,7 +61,8 @@ export class LabView {
       heuristic: new LuaEditor("heuristic", "heuristic", "Heuristic", this.#ask),
     };
     const editors = make("div", "lab-editors", ...Object.values(this.#editors).map((editor) => editor.root));
-    const code = make("details", "lab-lua", make("summary", "", "Write the cost function or the heuristic in Lua"), editors);
+    const invitation = make("summary", "", "Write the cost function or the heuristic in Lua");
+    const code = make("details", "lab-lua", invitation, editors);
     code.open = Object.values(scene.controls.functions).some(({ language }) => language === "lua");
     const main = make("div", "lab-main", this.#boards, this.#key, this.#player.root);
     const body = make("div", "lab-body", main, this.#controls.root);
@@ -171,7 +172,8 @@ export class LabView {
     const ends = [...panes[0].starts, ...panes[0].goals].map((at) => [at % width, Math.floor(at / width)]);
     const things = [...ends, ...(board.game ? board.pieces.map((piece) => piece.slice(0, 2)) : [])];
     const away = (/** @type {number[]} */ thing) => Math.hypot(thing[0] - x, thing[1] - y);
-    const [at] = things.filter((thing) => away(thing) <= Math.max(width, height) / 45).sort((a, b) => away(a) - away(b));
+    const reach = Math.max(width, height) / 45;
+    const [at] = things.filter((thing) => away(thing) <= reach).sort((a, b) => away(a) - away(b));
     if (at) this.#held = { at, to: at, busy: false };
   }
 
