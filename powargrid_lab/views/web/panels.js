@@ -35,7 +35,7 @@ export function decisionChips(decisions, done, picked, onPick) {
     Object.assign(chip.dataset, values ? { grid: kind } : { decision: number });
     return Object.assign(chip, {
       type: "button",
-      title: values ? `The grid ${kind}: ${count} tiles (↑ ↓)` : `Decision ${number}, ${kind}: ${count} scored (↑ ↓)`,
+      title: values ? `Grid ${kind}: ${count} tiles (↑ ↓)` : `Decision ${number}, ${kind}: ${count} scored (↑ ↓)`,
       ariaPressed: String(decision === picked),
       onclick: () => onPick(decision === picked ? null : decision),
     });
