@@ -5,6 +5,7 @@ local Volley = require "tactics.volley"
 local worth = require "tactics.worth"
 
 return function(view, offer)
+  if view.power < prices.firstCharge[1] then return end
   for _, target in ipairs(view.enemyPieces) do
     if (target.piece == "plant" or prices.weaponOn(target)) and not view.doomed[target] then
       local volley = Volley.new(view, view.reach)

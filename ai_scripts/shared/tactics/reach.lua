@@ -6,7 +6,7 @@ local ailib = require "ailib"
 local P = require "tactics.params"
 local prices = require "tactics.prices"
 
-local linePrice = prices.line
+local linePrice, NEVER = prices.line, math.huge
 
 local landBeside = setmetatable({}, { __index = function(known, tile)
   local land = {}
@@ -22,28 +22,29 @@ end })
 -- `cost` of the lines before it, its `distance` from a plant, and the tile that it is reached `from`.
 return function(player, network, power, cleared)
   local tiles, cost, distance, from, steps, queue = {}, {}, {}, {}, {}, {}
-  for i, piece in ipairs(network.pieces) do
-    tiles[i], queue[i], cost[piece], distance[piece], steps[piece] = piece, piece, 0, network.distance[piece], 0
+  local rank = {} -- of the best way to each tile so far; lower is better
+  local pieces, known = network.pieces, network.distance
+  for i = 1, #pieces do
+    local piece = pieces[i]
+    tiles[i], queue[i], cost[piece], distance[piece], steps[piece], rank[piece] = piece, piece, 0, known[piece], 0, -1
   end
 
-  local found, last, head, perStep, maxSteps = #tiles, #queue, 1, P.distance_cost, P.max_steps
+  local head, last, perStep, maxSteps = 1, #queue, P.distance_cost, P.max_steps
   while head <= last do
     local tile = queue[head]
     local spent, further, laid = cost[tile], distance[tile] + 1, steps[tile]
     if not tile.piece or cleared[tile] then spent, laid = spent + linePrice[further - 1], laid + 1 end
-    if spent + linePrice[further] <= power and laid < maxSteps then
-      local beside = landBeside[tile]
+    if spent <= power and laid < maxSteps then
+      local beside, newRank = landBeside[tile], spent + perStep * further
       for i = 1, #beside do
         local onward = beside[i]
-        local known, better = cost[onward]
-        if known then
-          better = from[onward] and spent + perStep * further < known + perStep * distance[onward]
-        elseif not onward.piece or onward.owner == player or cleared[onward] then
-          better, found = true, found + 1
-          tiles[found] = onward
+        local oldRank = rank[onward]
+        if not oldRank and (not onward.piece or onward.owner == player or cleared[onward]) then
+          tiles[#tiles + 1], oldRank = onward, NEVER
         end
-        if better then
-          cost[onward], distance[onward], from[onward], steps[onward], last = spent, further, tile, laid, last + 1
+        if oldRank and newRank < oldRank then
+          cost[onward], distance[onward], from[onward], steps[onward] = spent, further, tile, laid
+          rank[onward], last = newRank, last + 1
           queue[last] = onward
         end
       end

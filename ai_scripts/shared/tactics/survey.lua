@@ -35,26 +35,44 @@ local function planRoute(view)
   for _, tile in ipairs(view.route) do view.onRoute[tile] = true end
 end
 
+local function findIntruders(view)
+  local longestShot = math.max(rules.cannon_range, rules.tower_range)
+  view.isIntruder = {}
+  for _, piece in ipairs(view.enemyPieces) do
+    view.isIntruder[piece] = ailib.distanceToNearest(piece, view.plants) <= longestShot
+  end
+end
+
 -- Our first volley lands before the enemy can move, so what it kills is as good as gone.
 local function foreseeVolleys(view)
-  view.hpLeft, view.doomed, view.later = {}, {}, {}
+  view.hpLeft, view.doomed, view.later, view.losses = {}, {}, {}, 0
   for _, weapon in ipairs(view.weapons) do
     if weapon.distance and weapon.charges > 0 then
       local damage = prices.weaponOn(weapon).damage
       for _, hit in ipairs(ailib.targets(weapon, weapon.direction)) do
         view.hpLeft[hit] = (view.hpLeft[hit] or hit.hp) - damage
-        view.doomed[hit] = view.hpLeft[hit] <= 0
+        if view.hpLeft[hit] <= 0 then view.doomed[hit], view.losses = true, view.losses + 1 end
         if weapon.charges > 1 then view.later[hit] = (view.later[hit] or 0) + damage end
       end
     end
   end
 end
 
+-- Whether an earlier look at an enemy still holds: we have doomed nothing more, and taken none of its ground.
+local function holds(view, foe)
+  if foe.losses ~= view.losses then return false end
+  local tiles = foe.reach.tiles
+  for i = 1, #tiles do
+    if tiles[i].owner == me then return false end
+  end
+  return true
+end
+
 -- What an enemy will have next turn, and where that lets it build.
-local function sizeUp(view, seat)
-  local foe = { seat = seat, network = supply.network(seat, view.doomed), weapons = {} }
-  foe.power = Game.GetPower(seat) + Game.GetIncome(seat)
-  foe.reach = reach(seat, foe.network, foe.power, view.doomed)
+local function sizeUp(view, seat, earlier)
+  local foe = { seat = seat, power = Game.GetPower(seat) + Game.GetIncome(seat), losses = view.losses, weapons = {} }
+  foe.network = earlier and earlier.losses == view.losses and earlier.network or supply.network(seat, view.doomed)
+  foe.reach = earlier and holds(view, earlier) and earlier.reach or reach(seat, foe.network, foe.power, view.doomed)
   for _, weapon in ipairs(ailib.findWeapons(seat)) do
     view.harm[weapon] = worth.harm(weapon)
     if foe.reach.cost[weapon] and not view.doomed[weapon] then
@@ -82,7 +100,6 @@ function survey.take(earlier)
     weapons = ailib.findWeapons(me),
     enemyPlants = ailib.findEnemyPieces("plant"),
     enemyPieces = earlier and earlier.enemyPieces or ailib.findEnemyPieces(),
-    longestShot = math.max(rules.cannon_range, rules.tower_range),
     foes = {},  -- the enemies that are still in
     foeAt = {}, -- the same, by seat
     harm = {},  -- for each enemy weapon, what one shot costs us
@@ -90,11 +107,16 @@ function survey.take(earlier)
     notes = earlier and earlier.notes or {}, -- what tactics want to remember until the turn ends
   }
   view.reach = survey.ourReach(view.power)
-  if earlier then view.route, view.onRoute = earlier.route, earlier.onRoute else planRoute(view) end
+  if earlier then
+    view.route, view.onRoute, view.isIntruder = earlier.route, earlier.onRoute, earlier.isIntruder
+  else
+    planRoute(view)
+    findIntruders(view)
+  end
   foreseeVolleys(view)
   for _, seat in ipairs(enemies) do
     if #ailib.findPieces("plant", seat) > 0 then
-      view.foeAt[seat] = sizeUp(view, seat)
+      view.foeAt[seat] = sizeUp(view, seat, earlier and earlier.foeAt[seat])
       table.insert(view.foes, view.foeAt[seat])
     end
   end

@@ -54,7 +54,7 @@ function worth.reasons(view, piece)
   local share = (working or view.doomed[piece]) and 1 or 1 - P.cut_share
   add(piece.piece, share * worth.plain(piece))
   if view.onRoute[piece] then add("path", P.path_worth) end
-  if ailib.distanceToNearest(piece, view.plants) <= view.longestShot then add("intruder", share * P.intruder_worth) end
+  if view.isIntruder[piece] then add("intruder", share * P.intruder_worth) end
   if view.harm[piece] then add("menace", view.harm[piece] * (share * P.menace + (working and piece.charges or 0))) end
   if working then add("cut", foe.behind[piece] or 0) end
   return reasons
