@@ -51,12 +51,17 @@ def reseed(setup: Setup, moment: Moment, seed: object) -> list[Intervention]:
     return [Intervention(*moment, seat, "seed", derive_seed(number, seat, "fork")) for seat in range(len(setup.ais))]
 
 
-def make_move(timeline: Timeline, moment: Moment, move: Any) -> Intervention:
+def as_move(given: Any) -> moves.Move:
     try:
-        move = moves.Move(move) if isinstance(move, str) else moves.Move(*move)
+        move = moves.Move(given) if isinstance(given, str) else moves.Move(*given)
+        hash(move)  # a list in place of a word or a number
     except TypeError:
-        raise ArgumentError(f'move must be like Move("build", 3, 4, "tower"), not {move!r}.') from None
-    state = timeline.position(moment)
+        raise ArgumentError(f'move must be like Move("build", 3, 4, "tower"), not {given!r}.') from None
+    return move
+
+
+def make_move(timeline: Timeline, moment: Moment, move: Any) -> Intervention:
+    move, state = as_move(move), timeline.position(moment)
     mover, code = state.mover, moves.encode(state.width, state.height, *move)
     if isinstance(code, str) or (cost := state.apply(code)) < 0:
         raise ArgumentError(

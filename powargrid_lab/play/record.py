@@ -27,7 +27,7 @@ class Record:
         self.state, self._spare = self.start.copy(), self.start.copy()
         self.result: Result | None = None
         arrivals = (change.value for change in setup.interventions if change.kind == "script")
-        self._has_humans = any(ai.human for ai in (*setup.ais, *arrivals))
+        self.has_humans = any(ai.human for ai in (*setup.ais, *arrivals))
         self._players: dict[int, tuple[int, Player]] = {}  # by seat: the turn that it came in at, and the player
 
     def play_turn(self) -> None:
@@ -82,7 +82,8 @@ class Record:
     def lua_seat(self, player: int, turn: int) -> LuaSeat:
         """`seat`, for the tools that work on Lua alone."""
         if not isinstance(seat := self.seat(player, turn), LuaSeat):
-            raise ArgumentError(f"Player {player} is not played by a Lua script.")
+            who = "a human" if self.setup.ai_at(player, turn).human else "a Python agent"
+            raise ArgumentError(f"Player {player} is {who}, and this tool needs a player that is a Lua script.")
         return seat
 
     def new_player(self, ai: AI, player: int, seed: int, changes: Sequence[Intervention], since: int = 0) -> Player:
@@ -92,7 +93,7 @@ class Record:
     @property
     def waiting(self) -> bool:
         """Whether the mover is a human who has not ended the turn."""
-        if self.result or not self._has_humans or not self.setup.ai_at(self.state.mover, len(self.turns)).human:
+        if self.result or not self.has_humans or not self.setup.ai_at(self.state.mover, len(self.turns)).human:
             return False
         return not any(change.value[0] == "end" for change in self._moves_in_hand())
 
@@ -115,6 +116,10 @@ class Record:
         )
         self._intervene([*self.setup.interventions, change._replace(value=tuple(change.value))])
         return None
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._moves_in_hand())
 
     def undo(self) -> bool:
         """Take back the last move of a human's turn. Returns whether there was one."""

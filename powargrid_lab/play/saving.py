@@ -15,7 +15,7 @@ from powargrid_lab.errors import FileError, PowargridError
 from powargrid_lab.files import replacing
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
-from powargrid_lab.play.timeline import Moment
+from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.players import log
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.brain import Brain
@@ -48,8 +48,8 @@ def load(path: str | PathLike[str]) -> tuple[Record, Moment]:
         record = Record(setup_from_json(head["setup"]))
         for line in archive.read(TURNS).splitlines():
             record.append(turn_from_json(json.loads(line)))
-        moment = Moment(*head["moment"])
-        if head["result"] != (record.result and asdict(record.result)) or moment > Moment(len(record.turns)):
+        moment, latest = Moment(*head["moment"]), Timeline(record).in_hand or Moment(len(record.turns))
+        if head["result"] != (record.result and asdict(record.result)) or moment > latest:
             raise ValueError("its turns do not lead to the end that it states")
         return record, moment
 

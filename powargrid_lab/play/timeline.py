@@ -12,6 +12,7 @@ from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Records
 from powargrid_lab.engine.state import State
 from powargrid_lab.play.record import Record
+from powargrid_lab.play.setup import Setup
 from powargrid_lab.players.log import Decision, TurnLog
 from powargrid_lab.players.protocol import Turn
 
@@ -83,9 +84,11 @@ class Timeline:
             self._played: list[PlayedTurn] = []
             self._checkpoints = [record.start]
             self._state = record.start.copy()
+            self._drafted: tuple[Setup, PlayedTurn] | None = None
 
     @property
     def turns(self) -> list[PlayedTurn]:
+        """A human's turn in hand comes last, once it has an action, as it would be if it ended now."""
         with _REPLAYING:
             for turn in self.record.turns[len(self._played) :]:
                 state = self._state.copy()
@@ -94,7 +97,25 @@ class Timeline:
                 self._played.append(played)
                 if len(self._played) % CHECKPOINT_EVERY == 0:
                     self._checkpoints.append(state)
+            if self.record.waiting and (draft := self._draft()).steps > 1:
+                return [*self._played, draft]
         return self._played
+
+    def _draft(self) -> PlayedTurn:
+        setup, number = self.record.setup, len(self._played)
+        if not (self._drafted and self._drafted[0] is setup and self._drafted[1].number == number):
+            writer = self.record.draft()
+            turn = Turn(writer.state.mover, writer.finish(None), writer.pack())
+            self._drafted = setup, _replay(number, turn, self._state.copy())
+        return self._drafted[1]
+
+    @property
+    def in_hand(self) -> Moment | None:
+        """The moment at which the record waits for a human, if it does."""
+        if not self.record.waiting:
+            return None
+        number = len(self.record.turns)
+        return Moment(number, sum(draft.steps - 1 for draft in self.turns[number:]))
 
     @property
     def end(self) -> Moment:

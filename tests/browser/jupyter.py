@@ -43,8 +43,9 @@ def serve(home):
 def _address(server, home):
     deadline = time.monotonic() + PATIENCE
     while server.poll() is None and time.monotonic() < deadline:
-        if "is running at" in (home / "server.log").read_text():
-            info = json.loads(next((home / "runtime").glob("jpserver-*.json")).read_text())
+        written = [text for file in (home / "runtime").glob("jpserver-*.json") if (text := file.read_text())]
+        if written and "is running at" in (home / "server.log").read_text():
+            info = json.loads(written[0])
             return info["url"], info["token"]
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'server.log').read_text()}")

@@ -1,0 +1,131 @@
+"""The controller of a match with a human in it: the kernel's half of `web/play.js`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+import traitlets
+
+from powargrid_lab.engine import names as n
+from powargrid_lab.engine.state import State
+from powargrid_lab.errors import ArgumentError
+from powargrid_lab.play.advice import telling_decision
+from powargrid_lab.play.options import Ranges, offers
+from powargrid_lab.play.timeline import Moment, Timeline
+from powargrid_lab.views import assets, scene
+from powargrid_lab.views.controller import Branch, Controller
+from powargrid_lab.views.scene import Data
+
+STALE = "The match had moved on, so that did nothing."
+
+
+class PlayController(Controller):
+    """A controller that also takes a human's moves. A match has one, however many views show it."""
+
+    _esm = assets.module("play.js")
+    _css = assets.read("viewer.css", "questions.css", "play.css")
+
+    _hand = traitlets.Dict().tag(sync=True)
+    _advisers = traitlets.List[str]().tag(sync=True)
+
+    def __init__(
+        self,
+        branch: Branch,
+        commands: Mapping[str, Callable[..., Any]],
+        advisers: Sequence[str],
+        lock: AbstractContextManager[Any],
+    ) -> None:
+        """`commands` also has `act`, `undo`, `end`, `play` and `hint`. Nothing moves the match while `lock` is held."""
+        self._lock, self._offered = lock, None
+        super().__init__([branch], commands)
+        self._advisers = list(advisers)
+
+    def refresh(self) -> None:
+        with self.hold_sync():
+            if self._offered != (standing := self._standing()):
+                self._offered = standing
+                version = self._hand.get("version", 0) + 1
+                self._hand = {"version": version} | hand(self._branches[0].timeline, self._reached())
+            super().refresh()
+
+    def _standing(self) -> Any:
+        """What fixes the position. A human's moves are part of the set-up."""
+        record = self._branches[0].timeline.record
+        return record, record.setup, self._reached()
+
+    def _serve(self, request: Data) -> object:
+        if request["type"] != "hand":
+            return super()._serve(request)
+        with self._lock:
+            # A request names the version that its view was showing, and each version is acted on once at most.
+            if request["version"] != self._hand["version"] or self._offered != self._standing():
+                return {"refusal": STALE}
+            name = request["name"]
+            if name == "act":
+                return {"refusal": self._commands["act"](request["move"]).reason}
+            if name == "hint":
+                return self._hint(request["ai"])
+            self._commands[name]()
+            return {}
+
+    def _hint(self, name: str) -> Data:
+        if name not in self._advisers:
+            raise ArgumentError(f"There is no bundled AI called {name!r}.")
+        advice = self._commands["hint"](name)
+        return {"turn": scene.turn(advice, 0), "decision": telling_decision(advice)}
+
+
+def hand(timeline: Timeline, reached: Moment) -> Data:
+    """What the player can do at the latest moment. `web/hand.js` lists the fields."""
+    state = timeline.position(reached)
+    if outcome := scene.result(timeline, reached):
+        assert timeline.record.result
+        setup, winner = timeline.record.setup, timeline.record.result.winner
+        teams = {team for seat, team in enumerate(state.each_player("team")) if setup.ai_at(seat, *reached).human}
+        verdict = "Game over" if len(teams) != 1 else "You win" if winner in teams else "You lose"
+        return {"reached": reached, "stage": "over", "verdict": "A draw" if winner is None else verdict, "text": outcome}
+    if reached != timeline.in_hand:
+        return {"reached": reached, "stage": "paused"}
+    available, rules = list(offers(state)), state.rules
+    return {
+        "reached": reached,
+        "stage": "move",
+        "player": state.mover,
+        "power": state.each_player("power")[state.mover],
+        "offers": available,
+        "bases": {piece: rules[f"{piece}_cost"] for piece in n.PIECES}
+        | {"charge": rules["charge_costs"][0], "overcharge": -rules["overcharge_power"]},
+        "ranges": _ranges(state, [offer[:3] for offer in available]),
+        "undoable": timeline.record.can_undo,
+        "forecast": _forecast(state),
+    }
+
+
+def _forecast(state: State) -> str:
+    """What ending the turn now would cause."""
+    events, teams = state.events_of(state.end_action), state.each_player("team")
+    totals = dict.fromkeys(("damage dealt", "damage taken", "power lost", "charge wasted"), 0)
+    for event, player, amount in events[["event", "player", "amount"]].tolist():
+        ours = teams[player] == teams[state.mover]
+        if event == n.HIT:
+            totals["damage taken" if ours else "damage dealt"] += amount
+        elif ours and event in (n.DISCARDED_POWER, n.WASTED_CHARGE):
+            totals["power lost" if event == n.DISCARDED_POWER else "charge wasted"] += amount
+    words = ", ".join(f"{total} {what}" for what, total in totals.items() if total)
+    return words.replace("charge ", "charges ") if totals["charge wasted"] > 1 else words
+
+
+def _ranges(state: State, sites: Sequence[tuple[str, int, int]]) -> Data:
+    """By "x,y" for a weapon that stands there, and by "x,y,tower" or "x,y,east" for one that could be built."""
+    ranges, found = Ranges(state), {}
+    for piece in state.pieces():
+        if piece.piece == "tower":
+            found[f"{piece.x},{piece.y}"] = ranges.tower(piece.player, piece.x, piece.y)
+        elif piece.direction:
+            found[f"{piece.x},{piece.y}"] = ranges.cannon(piece.player, piece.x, piece.y, piece.direction)
+    for tool, x, y in sites:
+        if tool == "tower":
+            found[f"{x},{y},tower"] = ranges.tower(state.mover, x, y)
+        elif tool == "cannon":
+            found |= {f"{x},{y},{way}": ranges.cannon(state.mover, x, y, way) for way in n.DIRECTIONS}
+    return found

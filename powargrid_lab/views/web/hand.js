@@ -1,0 +1,198 @@
+// A human's turn in hand: what clicks and keys mean. Prices, legality and ranges all come from the kernel.
+
+import { HandBar, TOOLS } from "./hand_bar.js";
+import { drawGhost, drawOffers, drawPrices, drawRange } from "./hand_drawing.js";
+import { DIRECTIONS } from "./pieces.js";
+import { sameTile } from "./scene.js";
+
+/**
+ * @import { Pen } from "./pieces.js"
+ * @import { Moment, Tile } from "./scene.js"
+ *
+ * @typedef {[tool: string, x: number, y: number, price: number, legal: boolean]} Offer
+ * @typedef {[x: number, y: number, hit: boolean][]} Range
+ *
+ * @typedef {object} Options What can be done at the match's latest moment.
+ * @property {number} version goes back with each request, so that the kernel can refuse a stale one
+ * @property {Moment} reached
+ * @property {"move" | "paused" | "over"} stage `verdict` and `text` come with "over", and the rest with "move"
+ * @property {string} verdict
+ * @property {string} text
+ * @property {number} player
+ * @property {number} power
+ * @property {Offer[]} offers
+ * @property {Record<string, number>} bases each tool's price next to a plant
+ * @property {Record<string, Range>} ranges
+ * @property {boolean} undoable
+ * @property {string} forecast
+ */
+
+export class Hand {
+  /** Those of the position on show. @type {Options | null} */
+  #options = null;
+  #latest = false;
+  #asking = false;
+  #tool = "line";
+  #direction = "south";
+  /** Where a cannon stands while it is being aimed. @type {Tile | null} */
+  #site = null;
+  /** @type {Tile | null} */
+  #hovered = null;
+  #viewer;
+  #bar;
+  #send;
+
+  /** @param {import("./viewer.js").Viewer} viewer @param {string[]} advisers
+   * @param {(request: object) => Promise<any>} send */
+  constructor(viewer, advisers, send) {
+    [this.#viewer, this.#send] = [viewer, send];
+    this.#bar = new HandBar(viewer.root, advisers, {
+      choose: (tool) => this.#choose(tool),
+      rotate: () => this.#aim(DIRECTIONS[(DIRECTIONS.indexOf(this.#direction) + 1) % 4]),
+      cancel: () => this.#choose(this.#tool),
+      undo: () => this.#live && this.#ask({ name: "undo" }),
+      hint: (ai) => this.#hint(ai),
+      proceed: () => this.#proceed(),
+    });
+    viewer.screen.top.after(this.#bar.element);
+    viewer.root.classList.add("pg-playing");
+    viewer.screen.layer = {
+      under: (pen) => this.#drawUnder(pen),
+      over: (pen) => this.#drawOver(pen),
+      hover: (tile) => this.#hover(tile),
+      click: (tile, event) => this.#click(tile, event),
+    };
+  }
+
+  /** @param {Options} options @param {boolean} latest whether the board shows the position that they are for */
+  show(options, latest) {
+    [this.#options, this.#latest, this.#site] = [options, latest, null];
+    this.#bar.say("");
+    this.#update();
+  }
+
+  /** The options, while a move can be made in the position on show. */
+  get #live() {
+    return this.#latest && this.#options?.stage === "move" ? this.#options : null;
+  }
+
+  /** The same, unless a heatmap covers the board. */
+  get #open() {
+    return this.#viewer.screen.decision ? null : this.#live;
+  }
+
+  #update() {
+    if (!this.#options) return;
+    this.#bar.update(this.#options, this.#latest, this.#tool, Boolean(this.#site));
+    this.#viewer.screen.animate({});
+  }
+
+  /** @param {string} tool */
+  #choose(tool) {
+    [this.#tool, this.#site] = [tool, null];
+    if (this.#live) this.#viewer.screen.pick(null);
+    this.#update();
+  }
+
+  /** @param {string} direction */
+  #aim(direction) {
+    this.#direction = direction;
+    this.#update();
+  }
+
+  /** @param {Tile | null} tile */
+  #hover(tile) {
+    this.#hovered = tile;
+    if (!this.#site || !tile || sameTile(tile, this.#site)) return;
+    const [across, down] = [tile[0] - this.#site[0], tile[1] - this.#site[1]];
+    this.#direction = DIRECTIONS[Math.abs(across) > Math.abs(down) ? (across > 0 ? 1 : 3) : down > 0 ? 2 : 0];
+  }
+
+  /** The offer that a click on a tile would take. Any tool but overcharge charges a weapon. @param {Tile | null} tile */
+  #offerAt(tile) {
+    const here = this.#open?.offers.filter(([, x, y]) => sameTile([x, y], tile)) ?? [];
+    const find = (/** @type {string} */ wanted) => here.find(([tool]) => tool === wanted);
+    return find(this.#tool) ?? (this.#tool === "overcharge" ? undefined : find("charge"));
+  }
+
+  /** Returns whether the click was the player's, and not the inspector's. @param {Tile | null} tile
+   * @param {MouseEvent} event */
+  #click(tile, event) {
+    if (!this.#live || !tile) return false;
+    this.#hover(tile); // a finger does not hover first
+    const [tool, , , , legal] = this.#offerAt(tile) ?? [this.#tool];
+    if (!this.#open) {
+      this.#choose(this.#tool); // the heatmap may be of a position some moves on, so this only puts it away
+    } else if (this.#site) {
+      this.#ask({ name: "act", move: ["build", ...this.#site, "cannon", this.#direction] });
+    } else if (tool === "cannon" && legal) {
+      this.#site = tile;
+      this.#update();
+    } else if (event.detail < 2 || this.#tool === "charge") {
+      const move = TOOLS[tool].builds ? ["build", ...tile, tool, this.#direction] : [tool, ...tile];
+      this.#ask({ name: "act", move });
+    }
+    return true;
+  }
+
+  #proceed() {
+    if (!this.#latest) this.#viewer.visit(this.#options?.reached ?? [0, 0], null);
+    else if (this.#options?.stage !== "over") this.#ask({ name: this.#live ? "end" : "play" });
+  }
+
+  /** @param {string} ai */
+  async #hint(ai) {
+    const asked = this.#live;
+    const answer = asked && (await this.#ask({ name: "hint", ai }));
+    if (!answer?.turn || asked?.version !== this.#live?.version) return;
+    /** @type {import("./scene.js").Turn} */
+    const turn = answer.turn;
+    this.#site = null;
+    this.#viewer.advise(turn, answer.decision);
+    const steps = turn.steps.filter(({ ok }) => ok).map(({ text }) => text);
+    this.#bar.say(`${ai} would ${steps.join(", ") || "end the turn"}.`);
+    this.#update();
+  }
+
+  /** One request at a time, for the version on show. @param {object} request */
+  async #ask(request) {
+    if (this.#asking) return null;
+    this.#asking = true;
+    this.#bar.element.ariaBusy = "true";
+    try {
+      const answer = await this.#send({ ...request, version: this.#options?.version });
+      if (answer.refusal) this.#bar.say(answer.refusal, true);
+      return answer;
+    } catch (error) {
+      this.#bar.say(error instanceof Error ? error.message : String(error), true);
+      return null;
+    } finally {
+      this.#asking = false;
+      this.#bar.element.ariaBusy = "false";
+    }
+  }
+
+  /** The offers to mark on the board. */
+  get #marked() {
+    return this.#site ? [] : (this.#open?.offers.filter(([tool]) => tool === this.#tool) ?? []);
+  }
+
+  /** @param {Pen} pen */
+  #drawUnder(pen) {
+    const [options, tile] = [this.#open, this.#site ?? this.#hovered];
+    if (!options) return;
+    drawOffers(pen, this.#marked, options.player);
+    const planned = { tower: `${tile},tower`, cannon: `${tile},${this.#direction}` }[this.#tool] ?? "";
+    drawRange(pen, options.ranges[planned] ?? options.ranges[`${tile}`] ?? []);
+  }
+
+  /** @param {Pen} pen */
+  #drawOver(pen) {
+    const [options, tile] = [this.#open, this.#site ?? this.#hovered];
+    if (!options) return;
+    const offer = this.#offerAt(tile);
+    if (offer && TOOLS[offer[0]].builds) drawGhost(pen, offer, options.player, this.#direction);
+    const others = this.#marked.filter((each) => each !== offer);
+    drawPrices(pen, others, offer, this.#viewer.screen.position.pieces);
+  }
+}
