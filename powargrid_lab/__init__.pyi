@@ -1,5 +1,6 @@
 from .agents import monte_carlo as monte_carlo
 from .checkup import doctor as doctor
+from .editor.editor import MapEditor as MapEditor
 from .engine.map_files import bundled_maps as bundled_maps
 from .engine.map_files import load_map as load_map
 from .engine.map_generator import generate_map as generate_map

@@ -50,12 +50,14 @@ class AxesBoard:
         labelled = {(x, y) for x, y, *_ in cells} if self.tile >= LABELS_FROM else set()
         for x, y, colour, _, _ in cells:
             self._box(x - 0.48, y - 0.48, 0.96, 0.96, colour)
-        self._wires(pieces)
+        self._wires([piece for piece in pieces if piece[3] != "structure"])
         self._flush(2)
         for number, path in enumerate(paths):
             self._path(path["tiles"], number)
+        self._structures(pieces, labelled)
         for piece in pieces:
-            self._piece(piece, (piece[0], piece[1]) in labelled)
+            if piece[3] != "structure":
+                self._piece(piece, (piece[0], piece[1]) in labelled)
         self._flush(4)
         if labelled:
             self._labels(cells, {(x, y) for x, y, *_ in pieces})
@@ -113,6 +115,10 @@ class AxesBoard:
                     self._box(x - 0.5, y - 0.5, 1, 1, THEME[terrain], THEME[terrain])
                     if self.tile >= DETAIL_FROM:
                         self._shape(terrain, x, y, THEME)
+        for x, y, seats in self.ground.get("forbidden", ()):
+            for seat in seats:
+                stripes = mix(THEME["sides"][seat], THEME["land"], ART["forbiddenFade"])
+                self._shape("forbidden", x, y, {"side": stripes}, quarter_turns=seat)
         self._flush(1)
         lines = [[(x - 0.5, -0.5), (x - 0.5, self.height - 0.5)] for x in range(1, self.width)]
         lines += [[(-0.5, y - 0.5), (self.width - 0.5, y - 0.5)] for y in range(1, self.height)]
@@ -150,9 +156,28 @@ class AxesBoard:
         if kind == "plant" and self.ground["seats"] > 2 and self.tile >= LABELS_FROM:
             self._text(x - 0.32 * size, y - 0.33 * size, str(player), 0.34 * size, THEME["ink"], THEME["paper"])
 
-    def _health(self, x: float, top: float, hp: int, full: int, palette: Data, size: float) -> None:
+    def _structures(self, pieces: Sequence[Sequence[Any]], labelled: Collection[tuple[int, int]]) -> None:
+        """Each that still stands is one block, with one name and one bar."""
+        art = ART["structure"]
+        parts = {(x, y): (player, hp) for x, y, player, kind, hp, *_ in pieces if kind == "structure"}
+        for structure in (each for each in self.ground.get("structures", ()) if each["tiles"][0] in parts):
+            player, hp = parts[structure["tiles"][0]]
+            palette = _palette(player, True)
+            for role, size in (("outline", art["casing"]), ("side", art["core"])):
+                for x, y, across, down in structure["slabs"]:
+                    self._box(x - size / 2, y - size / 2, size + across, size + down, palette[role])
+            if self.tile < DETAIL_FROM:
+                continue
+            for x, y in structure["tiles"]:
+                self._shape("structure", x, y, {"mortar": mix(palette["side"], palette["outline"], art["mortar"])})
+            x, y, width = structure["plate"]
+            self._health(x, y + art["barTop"], hp, structure["hp"], palette, 1, min(width, 3))
+            if self.tile >= LABELS_FROM and not any(tile in labelled for tile in structure["tiles"]):
+                self._text(x, y - art["nameLift"], structure["name"], art["nameSize"], "white", palette["outline"])
+
+    def _health(self, x: float, top: float, hp: int, full: int, palette: Data, size: float, stretch: int = 1) -> None:
         bar = ART["healthBar"]
-        left, width, height = (bar[name] * size for name in ("left", "width", "height"))
+        left, width, height = bar["left"] * size * stretch, bar["width"] * size * stretch, bar["height"] * size
         self._box(x + left, top, width, height, palette["outline"], palette["outline"])
         pips, pip = (hp, width / full) if full <= bar["maxPips"] else (1, width * hp / full)
         for i in range(pips):

@@ -1,5 +1,6 @@
 """The still picture and the heatmap, as matplotlib figures."""
 
+import textwrap
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from io import BytesIO
@@ -55,6 +56,7 @@ def still(timeline: Timeline, moment: Moment, ax: Axes | None = None) -> Figure:
         for power, income, alive in zip(position["power"], position["income"], position["alive"], strict=True)
     ]
     _key(board, [_side(setting, seat, standing) for seat, standing in enumerate(standings)])
+    _notes(board, setting)
     return _figure_of(board.ax)
 
 
@@ -170,6 +172,18 @@ def _key(board: AxesBoard, handles: Sequence[Artist]) -> None:
     legend = board.ax.legend(handles=handles, loc="upper left", bbox_to_anchor=(0, 0), ncols=columns, **style)
     for text in legend.get_texts():
         text.set(**PLAIN_TEXT)
+
+
+def _notes(board: AxesBoard, orders: Data, more: Sequence[str] = ()) -> None:
+    """A mission's briefing and objectives, under the key."""
+    goals = [f"Player {seat}: {words}." for seat, words in orders["objectives"]]
+    letters = max(50, int(board.tile * board.width / 4.5))  # roughly, to a line
+    above: Any = board.ax.get_legend()
+    for texts, colour in (([*goals, *more], THEME["ink"]), ([orders["briefing"]], THEME["muted"])):
+        if lines := [line for text in texts for line in textwrap.wrap(_clip(" ".join(text.split()), 600), letters)]:
+            place: Data = {"xycoords": above, "xytext": (0, -7), "textcoords": "offset points", "va": "top"}
+            style: Data = {"size": 8, "color": colour, "linespacing": 1.4, "gid": "orders", **PLAIN_TEXT}
+            above = board.ax.annotate("\n".join(lines), (0, 0), **place, **style)
 
 
 def _side(setting: Data, seat: int, standing: str = "") -> Artist:

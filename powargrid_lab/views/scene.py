@@ -9,6 +9,7 @@ from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.state import State
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
 from powargrid_lab.players.log import Action, Decision, Drawing, TurnLog
+from powargrid_lab.views import mission_scene
 from powargrid_lab.views.art import ART
 from powargrid_lab.views.heat import heat
 
@@ -21,7 +22,7 @@ def ground(state: State) -> Data:
     """What a board needs that no move changes."""
     rules = state.rules
     full = {piece: rules[f"{piece}_hp"] for piece in n.PIECES}
-    return {"grid": state.grid, "hp": full, "seats": len(state.each_player("team"))}
+    return {"grid": state.grid, "hp": full, "seats": len(state.each_player("team")), **mission_scene.ground_of(state)}
 
 
 def pieces(state: State, among: Ints | None = None) -> list[tuple[Any, ...]]:
@@ -52,6 +53,7 @@ def setting(timeline: Timeline) -> Data:
         "teams": start.each_player("team"),
         "ground": ground(start),
         "start": position(start),
+        **mission_scene.orders(setup.map),
     }
 
 

@@ -50,7 +50,7 @@ function charge.weapons(situation, weapons, minimum)
   for _, weapon in ipairs(weapons or ailib.findWeapons(me)) do
     if weapon.distance and weapon.charges < 2 then
       choice = choice or scoring.decision("charge")
-      hitsOf[weapon] = ailib.targets(weapon, weapon.direction)
+      hitsOf[weapon] = survey.hits(situation, weapon)
       local terms = worthOfShot(situation, hitsOf[weapon])
       local score = weapon.charges == 0 and choice:add(weapon, terms, FIRST)
       if not score or score >= P.min_second_charge_score then choice:add(weapon, terms, SECOND) end
@@ -65,7 +65,8 @@ function charge.weapons(situation, weapons, minimum)
     local needed = which == SECOND and P.min_second_charge_score or P.min_charge_score
     if sum(worthOfShot(situation, hitsOf[weapon])) < needed then return false, "too little is left to hit" end
     for _, hit in ipairs(hitsOf[weapon]) do
-      situation.incoming[hit] = (situation.incoming[hit] or 0) + survey.damageOf(weapon)
+      local whole = situation.pool[hit] or hit
+      situation.incoming[whole] = (situation.incoming[whole] or 0) + survey.damageOf(weapon)
     end
     return Game.Charge(weapon.x, weapon.y)
   end, minimum or P.min_charge_score)

@@ -57,11 +57,15 @@ function survey.take(targets, plan, search)
     threats = {},      -- enemy weapons that can hit our plants
     isThreat = {},
     aimedAt = {},      -- for each of our plants, the enemy weapons that can hit it
+    pool = {},         -- for each tile of a structure, the tile that stands for all of it in `incoming`
     incoming = {},     -- for each enemy piece, the damage that the charges bought so far will do to it
     inDanger = false,  -- whether the enemy can get a weapon near our plants next turn
     longestShot = math.max(rules.cannon_range, rules.tower_range),
   }
   for _, target in ipairs(targets) do situation.isTarget[target] = true end
+  for _, structure in ipairs(Game.GetStructures()) do
+    for _, tile in ipairs(structure.tiles) do situation.pool[tile] = structure.tiles[1] end
+  end
   situation.avoid, situation.isForbidden = forbiddenTiles()
   findThreats(situation)
   return situation
@@ -69,7 +73,19 @@ end
 
 -- The hit points that an enemy piece will have left when our charges have been fired.
 function survey.hpLeft(situation, piece)
-  return piece.hp - (situation.incoming[piece] or 0)
+  return piece.hp - (situation.incoming[situation.pool[piece] or piece] or 0)
+end
+
+-- What a weapon's shot would hit. A structure is hit once, however many of its tiles are in range.
+function survey.hits(situation, weapon)
+  local hits = ailib.targets(weapon, weapon.direction)
+  if not next(situation.pool) then return hits end
+  local distinct, seen = {}, {}
+  for _, hit in ipairs(hits) do
+    local whole = situation.pool[hit] or hit
+    if not seen[whole] then distinct[#distinct + 1], seen[whole] = hit, true end
+  end
+  return distinct
 end
 
 return survey

@@ -1,6 +1,7 @@
 // What is on a tile, and how a decision scored it.
 
 import { make, seatBadge } from "./dom.js";
+import { forbiddenNote, structureAt } from "./mission.js";
 import { sameTile } from "./scene.js";
 
 /** @import { Candidate, Decision, Ground, Piece, Tile } from "./scene.js" */
@@ -28,7 +29,7 @@ export function tileDetails(tile, ground, pieces, decision) {
   const piece = pieces.find((each) => sameTile(each, tile));
   const terrain = { "~": "water", "#": "rock" }[ground.grid[tile[1]][tile[0]]] ?? "land";
   const what = piece ? [seatBadge(piece[2]), describePiece(piece, ground)] : [terrain];
-  const heading = make("div", "tile", make("b", "", formatTile(tile)), " ", ...what);
+  const heading = make("div", "tile", make("b", "", formatTile(tile)), " ", ...what, forbiddenNote(ground, tile));
   if (!decision) return [heading];
   const { candidates, values, kind, source } = decision;
   if (values) {
@@ -68,7 +69,9 @@ export function ranking({ number, kind, source, candidates, values }) {
 }
 
 /** @param {Piece} piece @param {Ground} ground */
-function describePiece([, , , kind, hp, charges, direction, overcharged, powered], ground) {
+function describePiece([x, y, , kind, hp, charges, direction, overcharged, powered], ground) {
+  const structure = kind === "structure" && structureAt(ground, [x, y]);
+  if (structure) return `${structure.name}, ${hp}/${structure.hp} hp`;
   const facts = [
     direction ? `${kind} facing ${direction}` : kind,
     `${hp}/${ground.hp[kind]} hp`,

@@ -80,6 +80,11 @@ export function drawTerrain(pen) {
       if (tile >= DETAIL_FROM) drawShape(pen, terrain, x, y, theme);
     });
   });
+  for (const [x, y, seats] of ground.forbidden ?? []) {
+    for (const seat of seats) {
+      drawShape(pen, "forbidden", x, y, { side: mix(theme.sides[seat], theme.land, ART.forbiddenFade) }, seat);
+    }
+  }
 }
 
 /** Each seat's colours: powered, and cut off. @param {Theme} theme */
@@ -95,10 +100,11 @@ function palettes(theme) {
 /** Joins every piece to its owner's neighbouring ones. @param {Pen} pen @param {Piece[]} pieces */
 export function drawWires({ ctx, theme, tile }, pieces) {
   const colours = palettes(theme);
-  const owners = new Map(pieces.map(([x, y, player]) => [tileKey(x, y), player]));
+  const wired = pieces.filter((piece) => piece[3] !== "structure");
+  const owners = new Map(wired.map(([x, y, player]) => [tileKey(x, y), player]));
   for (const role of /** @type {const} */ (["outline", "side"])) {
     const thickness = ART.wire[tile < DETAIL_FROM ? "coarse" : role === "side" ? "core" : "casing"];
-    for (const [x, y, player, , , , , , powered] of pieces) {
+    for (const [x, y, player, , , , , , powered] of wired) {
       ctx.fillStyle = colours[player][powered ? "powered" : "cutOff"][role];
       if (owners.get(tileKey(x + 1, y)) === player) ctx.fillRect(x, y - thickness / 2, 1, thickness);
       if (owners.get(tileKey(x, y + 1)) === player) ctx.fillRect(x - thickness / 2, y, thickness, 1);
@@ -111,7 +117,9 @@ export function drawWires({ ctx, theme, tile }, pieces) {
 export function drawPieces(pen, pieces, labelled) {
   const { ctx, theme, ground, tile } = pen;
   const colours = palettes(theme);
+  drawStructures(pen, pieces);
   for (const [x, y, player, kind, hp, charges, direction, overcharged, powered] of pieces) {
+    if (kind === "structure") continue;
     const palette = colours[player][powered ? "powered" : "cutOff"];
     if (tile < DETAIL_FROM && kind === "line") {
       ctx.fillStyle = palette.side;
@@ -137,6 +145,30 @@ export function drawPieces(pen, pieces, labelled) {
   }
 }
 
+/** Each that still stands is one block, with one name and one bar. @param {Pen} pen @param {Piece[]} pieces */
+function drawStructures(pen, pieces) {
+  const { ctx, theme, ground, tile } = pen;
+  const { casing, core, mortar, nameSize, nameLift, barTop } = ART.structure;
+  const parts = new Map(pieces.filter((each) => each[3] === "structure").map((each) => [tileKey(each[0], each[1]), each]));
+  for (const { name, hp: full, tiles, slabs, plate } of ground.structures ?? []) {
+    const part = parts.get(tileKey(...tiles[0]));
+    if (!part) continue;
+    const [side, hp] = [theme.sides[part[2]], part[4]];
+    for (const [colour, size] of /** @type {[string, number][]} */ ([[theme.outline, casing], [side, core]])) {
+      ctx.fillStyle = colour;
+      for (const [x, y, across, down] of slabs) ctx.fillRect(x - size / 2, y - size / 2, size + across, size + down);
+    }
+    if (tile < DETAIL_FROM) continue;
+    for (const [x, y] of tiles) drawShape(pen, "structure", x, y, { mortar: mix(side, theme.outline, mortar) });
+    const [x, y, width] = plate;
+    ctx.save();
+    ctx.translate(x, y);
+    drawHealth(ctx, barTop, hp, full, theme, Math.min(width, 3));
+    ctx.restore();
+    if (tile >= LABELS_FROM) drawText(pen, name, x, y - nameLift, nameSize, theme.detail, theme.outline);
+  }
+}
+
 /** The bar stays close to a line, and clear of a cannon's barrel.
  * @param {string} kind @param {string | null} direction */
 function healthTop(kind, direction) {
@@ -145,8 +177,9 @@ function healthTop(kind, direction) {
 
 /** @param {CanvasRenderingContext2D} ctx @param {number} top @param {number} hp @param {number} full
  * @param {{outline: string, health: string}} palette */
-function drawHealth(ctx, top, hp, full, palette) {
-  const { left, width, height, maxPips } = ART.healthBar;
+function drawHealth(ctx, top, hp, full, palette, stretch = 1) {
+  const { height, maxPips } = ART.healthBar;
+  const [left, width] = [ART.healthBar.left * stretch, ART.healthBar.width * stretch];
   const edge = ART.outline / 2;
   const [pips, pip] = full <= maxPips ? [hp, width / full] : [1, (width * hp) / full];
   ctx.fillStyle = palette.outline;

@@ -5,10 +5,14 @@
  * @typedef {[turn: number, step: number]} Moment
  * @typedef {[x: number, y: number, player: number, piece: string, hp: number, charges: number,
  *   direction: string | null, overcharged: boolean, powered: boolean]} Piece
- * @typedef {{grid: string[], hp: Record<string, number>, seats: number}} Ground
+ * @typedef {{name: string, hp: number, tiles: Tile[], slabs: [x: number, y: number, across: number, down: number][],
+ *   plate: [x: number, y: number, width: number]}} Structure
+ * @typedef {{grid: string[], hp: Record<string, number>, seats: number, structures?: Structure[],
+ *   forbidden?: [x: number, y: number, seats: number[]][]}} Ground
  * @typedef {{round: number, mover: number | null, pieces: Piece[], power: number[], income: number[],
  *   alive: number[]}} Position
  * @typedef {{map: string, seed: string, labels: string[], teams: number[], ground: Ground, start: Position,
+ *   briefing: string, objectives: [seat: number, words: string][],
  *   name?: string, outcome?: string, parting?: Moment | null}} Setting The last three are for one of two branches.
  * @typedef {{lengths: number[], finished: number, result: string | null, faulted: boolean}} Progress
  *

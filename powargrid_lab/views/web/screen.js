@@ -3,6 +3,7 @@
 import { Board } from "./board.js";
 import { make, seatBadge } from "./dom.js";
 import { ranking, tileDetails } from "./inspector.js";
+import { ordersPanel } from "./mission.js";
 import { drawBrackets, drawFrame } from "./overlays.js";
 import { captionLine, colourBar, consoleLine, decisionChips, marksKey, playersTable } from "./panels.js";
 import { positionAfter, sameTile } from "./scene.js";
@@ -79,6 +80,7 @@ export class MatchScreen {
       "screen",
       make("div", "header", title, this.#status),
       outcome && Object.assign(make("div", "fate", make("span", "muted", "In the end: "), outcome), { title: outcome }),
+      ordersPanel(setting),
       make("div", "body", make("div", "main", stage, this.#caption), side),
     );
     this.bottom = make("div", "screen", this.#weights.element, this.#console);

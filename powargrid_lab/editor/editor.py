@@ -1,0 +1,230 @@
+"""`MapEditor`: draw a map, and watch AIs play it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from powargrid_lab.editor import edits, mirrors, problems, scenes
+from powargrid_lab.editor.problems import Problem
+from powargrid_lab.engine import map_checks
+from powargrid_lab.engine import names as n
+from powargrid_lab.engine.map_files import MapLike, load_map
+from powargrid_lab.engine.maps import Map
+from powargrid_lab.engine.missions import Objectives
+from powargrid_lab.engine.rules import MAX_ROUNDS
+from powargrid_lab.errors import ArgumentError, FileError, MapError, unknown, whole_number
+from powargrid_lab.match import Match
+from powargrid_lab.players.ai import AILike, bundled_ais
+from powargrid_lab.views.scene import Data
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from powargrid_lab.views.editor_widget import EditorPanel
+
+MIN_SIDE, MOST_UNDOS = 2, 200
+
+
+class MapEditor:
+    """Draw a map: `MapEditor()` starts with open land of `width` by `height`, and `MapEditor("isle")` with a copy.
+
+    The methods do what the widget's controls do. `map` is the result, and `match` the latest game on it.
+    """
+
+    def __init__(self, map: MapLike | None = None, *, width: int = 15, height: int = 11) -> None:
+        self._draft = edits.blank(*_checked_size(width, height)) if map is None else load_map(map)
+        self._past: list[Map] = []
+        self._undone: list[Map] = []
+        self._saved: dict[Path, bytes] = {}
+        self._panel: EditorPanel | None = None
+        self.match: Match | None = None
+
+    @property
+    def map(self) -> Map:
+        """The map as it is now. Raises `MapError` while it cannot be played."""
+        if fatal := [problem.text for problem in self.problems if problem.fatal]:
+            raise MapError(" ".join(fatal))
+        return Map.from_dict(self._draft.to_dict())
+
+    @property
+    def problems(self) -> list[Problem]:
+        """What is wrong with the map, or may be: each has its `text`, its `tiles`, and whether it is `fatal`."""
+        return problems.find(self._draft)
+
+    def paint(
+        self,
+        brush: str,
+        tiles: Iterable[Sequence[int]],
+        seat: int = 0,
+        *,
+        mirror: str | None = None,
+        direction: str = "north",
+        name: str = "wall",
+        hp: int = 10,
+    ) -> None:
+        """Paint tiles with a terrain, a piece, `"structure"`, `"forbidden"` or `"erase"`. A `"plant"` is a plant site.
+
+        `mirror` paints their images too. `direction` is for a cannon, and `name` and `hp` for a structure.
+        """
+        kind, ground = _one_of("brush", brush, edits.BRUSHES), map_checks.Ground(self._draft.grid)
+        if not isinstance(tiles, Iterable):
+            raise ArgumentError(f"tiles must be a list such as [(3, 4)], not {tiles!r}.")
+        places = [ground.tile(list(at) if isinstance(at, tuple) else at, "The tile") for at in tiles]
+        loaded = edits.Brush(kind, self._seat(seat), _one_of("direction", direction, n.DIRECTIONS), name, hp)
+        if kind == "structure":
+            sample = {"name": name, "owner": 0, "hp": hp, "tiles": [[0, 0]]}
+            map_checks.structures([sample], map_checks.Ground(["."]), players=1)
+        if places and mirror is not None:
+            self._change(mirrors.paint(self._draft, loaded, places, _mirror(mirror)))
+        elif places:
+            self._change(edits.paint(self._draft, loaded, places))
+
+    def mirror(self, how: str = "half turn") -> None:
+        """Copy the first half of the board over the second: `"left-right"`, `"top-bottom"` or `"half turn"`."""
+        self._change(mirrors.reflect(self._draft, _mirror(how)))
+
+    def resize(self, width: int, height: int) -> None:
+        """Add land, or cut the board, at the right and the bottom."""
+        self._change(edits.resize(self._draft, *_checked_size(width, height)))
+
+    def set(self, *, name: str | None = None, briefing: str | None = None, players: int | None = None) -> None:
+        """Change the map's name, its briefing or its number of seats."""
+        texts: Data = {key: text for key, text in {"name": name, "briefing": briefing}.items() if text is not None}
+        if not all(isinstance(text, str) for text in texts.values()):
+            raise ArgumentError("name and briefing must be text.")
+        draft = replace(self._draft, **texts)
+        if players is not None:
+            draft = edits.set_players(draft, whole_number("players", players, 2, n.MAX_PLAYERS))
+        self._change(draft)
+
+    def set_seat(self, seat: int, **settings: Any) -> None:
+        """Change a seat's `team`, `ai`, `destroy`, `protect` or `survive`, as in a map file. None removes one."""
+        seat, draft = self._seat(seat), self._draft
+        for key, value in settings.items():
+            if _one_of("setting", key, ("team", "ai", *Objectives._fields)) == "team":
+                draft = edits.with_seat(draft, seat, team=whole_number(key, seat if value is None else value, 0, 99))
+            elif key == "ai":
+                draft = edits.with_seat(draft, seat, ai=None if value is None else _one_of("AI", value, bundled_ais()))
+            else:
+                goals = draft.seats[seat].objectives._replace(**{key: _objective(key, value)})
+                draft = edits.set_objectives(draft, seat, goals)
+        self._change(draft)
+
+    def undo(self) -> None:
+        """Take back the latest change, if there is one."""
+        self._travel(self._past, self._undone)
+
+    def redo(self) -> None:
+        """Make again the change that was last undone."""
+        self._travel(self._undone, self._past)
+
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the map as TOML. Without `overwrite`, it replaces only a file that is as this editor wrote it."""
+        if not isinstance(path, str | PathLike) or not str(path).strip():
+            raise ArgumentError(f'path must name a file, such as "pond.toml", not {path!r}.')
+        map, file = self.map, Path(path).expanduser().resolve()
+        if not overwrite and self._is_another_file(file):
+            raise FileError(f"{path} exists already. Choose another name, or pass overwrite=True.")
+        map.save(file)
+        self._saved[file] = file.read_bytes()
+
+    def play(self, ais: Sequence["AILike | None"] | None = None, seed: int | None = None, **options: Any) -> Match:
+        """Play the map, by default with its own AIs, and show the game under the editor. The rest is as for `Match`."""
+        self.match = Match(self.map, ais, seed, **options).play()
+        self._watch()
+        return self.match
+
+    def draw(self) -> "Figure":
+        """The map and its problems, as a matplotlib figure."""
+        from powargrid_lab.views.editor_figure import editor_figure
+
+        return editor_figure(self._scene())
+
+    def close(self) -> None:
+        """Close the widget. The editor keeps its map, and can be shown again."""
+        if self._panel:
+            self._panel.close()
+        self._panel = None
+
+    def _seat(self, seat: int) -> int:
+        return whole_number("seat", seat, 0, len(self._draft.seats) - 1)
+
+    def _change(self, draft: Map) -> None:
+        if draft != self._draft:
+            self._past, self._undone = [*self._past[1 - MOST_UNDOS :], self._draft], []
+            self._show(draft)
+
+    def _travel(self, towards: list[Map], away: list[Map]) -> None:
+        if towards:
+            away.append(self._draft)
+            self._show(towards.pop())
+
+    def _show(self, draft: Map) -> None:
+        self._draft = draft
+        if self._panel:
+            self._panel.show(self._scene())
+
+    def _watch(self) -> None:
+        if self._panel and self.match:
+            self._panel.watch(self.match.controller())
+
+    def _scene(self) -> Data:
+        controls = {"canUndo": bool(self._past), "canRedo": bool(self._undone), "ais": bundled_ais()}
+        return scenes.scene(self._draft, self.problems) | controls
+
+    def _is_another_file(self, file: Path) -> bool:
+        try:
+            return file.exists() and (file not in self._saved or self._saved[file] != file.read_bytes())
+        except OSError as error:
+            raise FileError(f"Cannot write {file}: {error.strerror or error}.") from error
+
+    def _save_for_widget(self, path: str, overwrite: bool) -> str | None:
+        """Where the map was saved, or None if the user must first agree to replace a file."""
+        file = Path(path).expanduser().resolve()
+        if not overwrite and file.is_file() and self._is_another_file(file):
+            return None
+        self.save(path, overwrite=overwrite)
+        return str(file)
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[Data, Data]:
+        """The widget, and a still for wherever widgets cannot be shown."""
+        from powargrid_lab.views.editor_widget import EditorPanel
+        from powargrid_lab.views.figures import bundle
+
+        if self._panel is None:
+            names = ("paint", "mirror", "resize", "set", "set_seat", "undo", "redo")
+            actions = {name: getattr(self, name) for name in names}
+            actions |= {"scene": self._scene, "save": self._save_for_widget, "play": lambda: repr(self.play())[1:-1]}
+            self._panel = EditorPanel(actions)
+            self._watch()
+        still, size = bundle(self.draw())
+        return self._panel._repr_mimebundle_(**options) | still | {"text/plain": repr(self)}, size
+
+    def __repr__(self) -> str:
+        width, height = edits.size(self._draft)
+        return f"<MapEditor of {self._draft.name}: {width}×{height}, {len(self._draft.seats)} players>"
+
+
+def _checked_size(width: int, height: int) -> tuple[int, int]:
+    return whole_number("width", width, MIN_SIDE, n.MAX_SIDE), whole_number("height", height, MIN_SIDE, n.MAX_SIDE)
+
+
+def _one_of(what: str, value: object, valid: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in valid:
+        raise ArgumentError(unknown(what, value, valid))
+    return value
+
+
+def _mirror(how: object) -> mirrors.Mirror:
+    return mirrors.MIRRORS[_one_of("mirror", how, list(mirrors.MIRRORS))]
+
+
+def _objective(key: str, value: object) -> Any:
+    if key == "survive":
+        return None if value is None else whole_number(key, value, 1, MAX_ROUNDS)
+    names = () if value is None else tuple(value) if isinstance(value, list | tuple) else (value,)
+    if not all(isinstance(name, str) for name in names):
+        raise ArgumentError(f"{key} must be the name of a structure, or a list of names, not {value!r}.")
+    return names

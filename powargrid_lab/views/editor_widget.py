@@ -1,0 +1,51 @@
+"""The live map editor: the kernel's half of `web/editor.js`."""
+
+from collections.abc import Callable, Mapping
+
+import ipywidgets
+
+from powargrid_lab.views import assets
+from powargrid_lab.views.answering import Answering
+from powargrid_lab.views.controller import Controller
+from powargrid_lab.views.scene import Data
+
+Actions = Mapping[str, Callable[..., object]]
+
+
+class EditorWidget(Answering):
+    """The board and its tools. The browser calls `actions` by name, and begins with `scene`."""
+
+    _esm = assets.module("editor.js")
+    _css = assets.read("viewer.css", "editor.css")
+
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        self._actions = actions
+
+    def _serve(self, request: Data) -> object:
+        return self._actions[request["action"]](**request["arguments"])
+
+
+class EditorPanel(ipywidgets.VBox):
+    """The editor, and under it the latest game on its map."""
+
+    def __init__(self, actions: Actions) -> None:
+        self._editor = EditorWidget(actions)
+        super().__init__([self._editor])
+
+    def show(self, scene: Data) -> None:
+        if self._editor.comm is not None:
+            self._editor.send({"type": "show", "scene": scene})
+
+    def watch(self, controller: Controller) -> None:
+        """Show a game from its start, in place of the one before."""
+        controller.moment = 0
+        earlier, self.children = self.children[1:], (self._editor, controller)
+        for widget in earlier:
+            widget.close()
+
+    def close(self) -> None:
+        if self.comm is not None:
+            for widget in (*self.children, self.layout):
+                widget.close()
+        super().close()
