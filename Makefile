@@ -2,13 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint bench
+.PHONY: lab test test-notebooks lint bench
 
 lab: .venv/installed-lab
 	$(BIN)/jupyter lab --ServerApp.root_dir=. $(ARGS) notebooks/01_tour.ipynb
 
 test: .venv/installed-test
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile -m "not notebooks" $(ARGS)
+
+test-notebooks: .venv/installed-test
+	$(BIN)/pytest -m notebooks $(ARGS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -5,7 +5,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - anywidget>=0.9
   - filelock>=3.10
   - ipywidgets>=8
   - jupyterlab>=4
@@ -23,5 +22,6 @@ dependencies:
   - tqdm>=4.60
   - pip
   - pip:
+      - anywidget>=0.9
       - lupa>=2.9
       - --editable .

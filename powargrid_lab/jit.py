@@ -1,5 +1,6 @@
 """The decorator that compiles the rules and the search, and caches the result."""
 
+import sys
 from collections.abc import Callable
 from hashlib import sha256
 from typing import Any, TypeVar, cast
@@ -17,6 +18,12 @@ _COMPILED = ("engine/*.py", "search/*.py", "players/lua/snapshot.py", "jit.py")
 _SOURCES = [path for pattern in _COMPILED for path in PACKAGE.glob(pattern)]
 _DIGEST = sha256(b"".join(path.read_bytes() for path in sorted(_SOURCES))).hexdigest()[:16]
 CACHE = user_cache_path("powargrid_lab") / _DIGEST
+
+if not CACHE.exists():
+    _console = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    print(
+        "Compiling the rules. This happens once, and slows the first match by some seconds.", file=_console, flush=True
+    )
 
 
 def compiled(function: F) -> F:

@@ -94,6 +94,7 @@ class Runs:
 
     actions, events, decisions, terms = _table("actions"), _table("events"), _table("decisions"), _table("terms")
     searches, turns, pieces, console = _table("searches"), _table("turns"), _table("pieces"), _table("console")
+    drawings = _table("drawings")
 
     def table(
         self, name: str, matches: int | Iterable[int] | None = None, columns: Sequence[str] | None = None

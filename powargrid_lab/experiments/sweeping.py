@@ -49,7 +49,8 @@ class Grid:
         how = {"faults": "sum", "draws": "mean", "rounds": "mean", "first_seat": "mean"}
         table = statistics.scores(rows, ["point", *by]).join(rows.groupby(["point", *by], observed=True).agg(how))
         table = table.reset_index(level=by) if by else table
-        return pd.DataFrame(self._points)[self.names].join(table, how="inner").rename_axis(None)
+        points = pd.DataFrame(self._points)[self.names].rename(columns={name: f"param_{name}" for name in table})
+        return points.join(table, how="inner").rename_axis(None)
 
     def winner(self, plan: Plan, table: pd.DataFrame) -> tuple[dict[str, Any], str, Rules]:
         """The best point's values, the label of its AI, and its rules."""

@@ -35,7 +35,8 @@ def save(path: str | PathLike[str], record: Record, moment: Moment) -> None:
     head["result"] = record.result and asdict(record.result)
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(HEAD, json.dumps(head))
-        archive.writestr(TURNS, "".join(json.dumps(turn_to_json(turn)) + "\n" for turn in record.turns))
+        with archive.open(TURNS, "w", force_zip64=True) as lines:
+            lines.writelines(json.dumps(turn_to_json(turn)).encode() + b"\n" for turn in record.turns)
         _check_size(archive, path)
 
 
@@ -43,11 +44,13 @@ def load(path: str | PathLike[str]) -> tuple[Record, Moment]:
     """Read a saved match. No Lua runs."""
     with reading(path, "saved match"), zipfile.ZipFile(Path(path).expanduser()) as archive:
         _check_size(archive, path)
-        head = json.loads(archive.read(HEAD))
+        with archive.open(HEAD) as file:
+            head = json.loads(file.read(archive.getinfo(HEAD).file_size))  # no further, whatever the stream holds
         check_version(path, head, FORMAT, VERSION)
         record = Record(setup_from_json(head["setup"]))
-        for line in archive.read(TURNS).splitlines():
-            record.append(turn_from_json(json.loads(line)))
+        with archive.open(TURNS) as lines:
+            for line in lines:
+                record.append(turn_from_json(json.loads(line)))
         moment, latest = Moment(*head["moment"]), Timeline(record).in_hand or Moment(len(record.turns))
         if head["result"] != (record.result and asdict(record.result)) or moment > latest:
             raise ValueError("its turns do not lead to the end that it states")
@@ -126,9 +129,9 @@ def ai_from_json(data: dict[str, Any]) -> AI:
 
 
 def turn_to_json(turn: Turn) -> dict[str, Any]:
-    fields = asdict(turn)
-    del fields["packed_log"]
-    return fields | turn.log()._asdict()
+    return {
+        name: getattr(turn, name) for name in turn.__dataclass_fields__ if name != "packed_log"
+    } | turn.log()._asdict()
 
 
 def turn_from_json(data: dict[str, Any]) -> Turn:

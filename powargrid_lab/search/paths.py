@@ -94,12 +94,12 @@ def find_path(
 
 def _grid(name: str, values: ArrayLike) -> Floats:
     try:
-        grid = np.asarray(values, np.float64)
+        grid = np.asarray(values)
+        if grid.ndim == 2 and 0 < grid.size <= MAX_TILES:
+            return grid.astype(np.float64, copy=not grid.flags.writeable)
     except (TypeError, ValueError) as error:
         raise ArgumentError(f"{name} must be a rectangular grid of numbers: {error}") from None
-    if grid.ndim != 2 or not 0 < grid.size <= MAX_TILES:
-        raise ArgumentError(f"{name} must be a 2-D grid of 1 to {MAX_TILES:,} tiles, not one of shape {grid.shape}.")
-    return grid if grid.flags.writeable else grid.copy()
+    raise ArgumentError(f"{name} must be a 2-D grid of 1 to {MAX_TILES:,} tiles, not one of shape {grid.shape}.")
 
 
 def _estimates(heuristic: ArrayLike, cost: Floats) -> Floats:

@@ -166,7 +166,7 @@ class Pool:
                 for box in self._sandboxes:
                     if box.in_use:
                         box.check_clock()
-                    elif box.is_free and not box.stopped and time.monotonic() - box.last_used > IDLE_SECONDS:
+                    elif not box.stopped and time.monotonic() - box.last_used > IDLE_SECONDS:
                         box.stop()
 
 
