@@ -44,7 +44,10 @@ def play(options: argparse.Namespace) -> int:
     from powargrid_lab.play.narration import narrate
 
     ais = [_ai(text) for text in options.ais] or None
-    match = pl.Match(options.map, ais, options.seed, plants=options.plants, rules=_settings(options.rules)).play()
+    match = pl.Match(options.map, ais, options.seed, plants=options.plants, rules=_settings(options.rules))
+    if any(ai.human for ai in match.ais):
+        raise pl.ArgumentError('A human needs a notebook: run "powargrid lab", and show pl.Match(...).controller().')
+    match.play()
     if options.save:
         match.save(options.save)
     print(*narrate(match._timeline), sep="\n")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from powargrid_lab.views.controller import Controller
 
 # JupyterLab hands a widget's messages to another thread, so a click can arrive while a cell is playing.
-_STEPPING = RLock()
+STEPPING = RLock()
 
 
 def _table(name: str, doc: str) -> Any:
@@ -46,9 +46,11 @@ class Cursor:
 
     def step(self) -> Self:
         """Do one action, and return the match."""
-        with _STEPPING:
+        with STEPPING:
             if self._has_turn():
                 self._moment = self._timeline.after(self._moment)
+            elif in_hand := self._timeline.in_hand:
+                self._moment = min(in_hand, Moment(in_hand.turn, self._moment.step + 1))
         return self._announce()
 
     def step_turn(self) -> Self:
@@ -57,7 +59,7 @@ class Cursor:
         return self._announce()
 
     def play(self) -> Self:
-        """Play to the end, and return the match."""
+        """Play to the end, or until a human is to move, and return the match."""
         try:
             while self._finish_turn():
                 pass
@@ -66,22 +68,25 @@ class Cursor:
         return self
 
     def _finish_turn(self) -> bool:
-        with _STEPPING:
+        with STEPPING:
             if has_turn := self._has_turn():
                 self._moment = Moment(self._moment.turn + 1)
+            else:
+                self._moment = self._timeline.in_hand or self._moment
         return has_turn
 
     def _announce(self) -> Self:
-        with _STEPPING:
+        with STEPPING:
             for controller in list(self._controllers):
                 controller.refresh()
         return self
 
     def _has_turn(self) -> bool:
-        """Whether there is a turn to step through, asking the mover for one if need be."""
-        if self._moment.turn == len(self._record.turns) and self._record.result is None:
-            self._record.play_turn()
-        return self._moment.turn < len(self._record.turns)
+        """Whether there is a whole turn to step through, asking the mover for one if it is an AI."""
+        record = self._record
+        if self._moment.turn == len(record.turns) and record.result is None and not record.waiting:
+            record.play_turn()
+        return self._moment.turn < len(record.turns)
 
     @property
     def result(self) -> Result | None:
@@ -133,7 +138,7 @@ class Cursor:
         It plays from the next turn, with fresh globals. If it does not load, this raises a ScriptError
         and the old version plays on.
         """
-        with _STEPPING:
+        with STEPPING:
             if self.result:
                 raise ArgumentError("The game is over. After a fault, retry() reloads and plays that turn again.")
             self._reload(self._moment.turn + (self._moment.step > 0), player, ai)
@@ -141,7 +146,7 @@ class Cursor:
 
     def retry(self, ai: "AILike | None" = None) -> Self:
         """Go back to the latest fault, reload that player's script, and play the turn again."""
-        with _STEPPING:
+        with STEPPING:
             faults = [number for number, turn in enumerate(self._record.turns[: self._moment.turn]) if turn.fault]
             if not faults:
                 raise ArgumentError("No script has faulted. To change one in mid-game, use reload().")

@@ -1,5 +1,6 @@
 """The part of `Match` through which a human plays."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 from powargrid_lab.cursor import STEPPING, Cursor
@@ -8,11 +9,12 @@ from powargrid_lab.errors import ArgumentError
 from powargrid_lab.play.advice import advise
 from powargrid_lab.play.forking import as_move
 from powargrid_lab.play.timeline import Timeline
-from powargrid_lab.players.ai import AILike, as_ai
+from powargrid_lab.players.ai import AILike, as_ai, bundled_ai, bundled_ais
 from powargrid_lab.players.python_game import Answer
 
 if TYPE_CHECKING:
     from powargrid_lab.hinting import Hint
+    from powargrid_lab.views.controller import Branch, Controller
 
 
 class Playable(Cursor):
@@ -64,6 +66,19 @@ class Playable(Cursor):
         with STEPPING:
             self._require_waiting("A hint is for a human's turn")
             return advise(self._record, as_ai(ai))
+
+    def _play_controller(self, branch: "Branch", commands: dict[str, Callable[..., Any]]) -> "Controller":
+        """The one controller that takes the humans' moves, made anew only if it has been closed."""
+        from powargrid_lab.views.playing import PlayController
+
+        with STEPPING:
+            for controller in self._controllers:
+                if isinstance(controller, PlayController) and controller.comm is not None:
+                    return controller
+            commands = commands | {"act": self.act, "undo": self.undo, "end": self.end_turn, "play": self.play}
+            commands["hint"] = lambda name: self._advice(bundled_ai(name))
+            self._controllers.add(controller := PlayController(branch, commands, bundled_ais(), STEPPING))
+            return controller
 
     def _follow_hand(self) -> None:
         self._moment = self._timeline.in_hand or self._moment

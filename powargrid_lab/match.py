@@ -1,15 +1,15 @@
 """`Match`: one game, to step through, look at and question."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from powargrid_lab.cursor import Cursor
 from powargrid_lab.engine.map_files import MapLike
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.files import replacing
+from powargrid_lab.human import Playable
 from powargrid_lab.play import forking, saving
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
@@ -28,13 +28,15 @@ if TYPE_CHECKING:
     from powargrid_lab.views.controller import Controller
 
 
-class Match(Cursor):
+class Match(Playable):
     """One game: `Match("isle", ["skirmish", "daft_wullie"], seed=1)`.
 
     `map` and each of `ais` is a bundled name or a path; an AI can also be an `AI(...)`. The seed
     fixes the whole game; with none, one is drawn and kept in `.seed`. `plants=(2, 3)` sets how many
     plants each seat starts with. `rules` changes the fields that it names, and `budget` what a
     script may use. The tables show the match as far as it has been stepped or played.
+
+    A seat that is `"human"` is played in `controller()`, or with `act` and `end_turn`.
     """
 
     def __init__(
@@ -48,6 +50,7 @@ class Match(Cursor):
         budget: Budget | None = None,
     ) -> None:
         self._open(Record(Setup.checked(map, ais, seed, plants, rules, budget)), Moment(0))
+        self._follow_hand()
 
     def fork(
         self,
@@ -87,7 +90,7 @@ class Match(Cursor):
         changes += [] if seed is None else forking.reseed(setup, later, seed)
         changes += [] if move is None else [forking.make_move(timeline, moment, move)]
         branch = forking.branch(self._record, moment, changes)
-        if moment.step:
+        if moment.step and not branch.waiting:
             branch.play_turn()
         return Match._of(branch, moment)
 
@@ -113,7 +116,8 @@ class Match(Cursor):
         """What went wrong for a player: faults, refusals, waste, cut-offs and turning points, with their Lua lines."""
         from powargrid_lab.reviewing import Review
 
-        return Review(self._record, self._moment, self._seat(player))
+        until = min(self._moment, self._timeline.end)  # a human's turn in hand may yet be undone
+        return Review(self._record, until, self._seat(player))
 
     def profile(self, player: int, turn: int | None = None) -> "Profile":
         """Where a script's instructions went in one turn, by function and by line. By default, its busiest turn."""
@@ -163,11 +167,18 @@ class Match(Cursor):
         return figures.heatmap(timeline, found, term, ax, factors)
 
     def controller(self) -> "Controller":
-        """The live board. Stepping past its end advances the match; rewinding moves only the view."""
+        """The live board. Stepping past its end advances the match; rewinding moves only the view.
+
+        With a human in the match it also takes moves, and every call gives the same controller.
+        """
         from powargrid_lab.views.controller import Branch, Controller
 
+        commands: dict[str, Callable[..., Any]]
         commands = {"action": self.step, "turn": self.step_turn, "reload": self.reload, "retry": self.retry}
-        controller = Controller([Branch(self._timeline, lambda: self._moment)], commands)
+        branch = Branch(self._timeline, lambda: self._moment)
+        if self._record.has_humans:
+            return self._play_controller(branch, commands)
+        controller = Controller([branch], commands)
         self._controllers.add(controller)
         return controller
 

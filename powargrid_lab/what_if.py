@@ -44,6 +44,8 @@ def side_by_side(first: Match, second: Match, names: Sequence[str] = ("match", "
     if isinstance(names, str) or not isinstance(names, Sequence) or len(names) != 2:
         raise ArgumentError(f'names must be two names, such as ("before", "after"), not {names!r}.')
     one, other = (Timeline(match.fork().play()._record) for match in (first, second))
+    if one.record.waiting or other.record.waiting:
+        raise ArgumentError("side_by_side needs games that can be played to the end, and one waits for a human.")
     return SideBySide(one, other, [str(name) for name in names])
 
 
@@ -69,6 +71,8 @@ class RegretMap:
     ) -> None:
         if not isinstance(match, Match):
             raise ArgumentError(f"A regret map needs a Match, not {match!r}.")
+        if match._record.has_humans:
+            raise ArgumentError("A regret map plays the game out many times, so no seat can be a human's.")
         played, place, made = forking.find_decision(match._timeline, match._moment, decision)
         if not made.candidates:
             raise ArgumentError(f"Decision {decision} had no candidates.")

@@ -41,7 +41,7 @@ class Controller(Answering):
         """`commands` move the match on by an `action` or a `turn`, and `reload` or `retry` its scripts."""
         self._branches, self._commands = branches, commands or {}
         self._records = [branch.timeline.record for branch in branches]
-        self._edition = 0  # goes up when a reload replaces a record, and with it the turns that the browser holds
+        self._edition = 0  # goes up when a reload or a human's move outdates the turns that the browser holds
         self._pushed: tuple[int, int] | None = None
         self._asker: str | None = None
         settings = [scene.setting(branch.timeline) for branch in branches]
@@ -81,8 +81,8 @@ class Controller(Answering):
         shown = turn if step else turn - 1
         # Sent unasked, because a kernel that is busy with a cell may not hear the browser ask.
         if self._asker is None and shown >= 0 and (self._edition, shown) != self._pushed:
-            for index, record in enumerate(self._records):
-                self._send_turn(index, min(shown, len(record.turns) - 1))
+            for index, branch in enumerate(self._branches):
+                self._send_turn(index, min(shown, len(branch.timeline.turns) - 1))
             self._pushed = self._edition, shown
         self._view = {"moment": self.moment, "by": self._asker, "edition": self._edition}
 

@@ -43,7 +43,7 @@ class PlayController(Controller):
     def refresh(self) -> None:
         with self.hold_sync():
             if self._offered != (standing := self._standing()):
-                self._offered = standing
+                self._offered, self._edition = standing, self._edition + 1
                 version = self._hand.get("version", 0) + 1
                 self._hand = {"version": version} | hand(self._branches[0].timeline, self._reached())
             super().refresh()

@@ -67,7 +67,13 @@ def progress(timeline: Timeline, reached: Moment) -> Data:
     """How far the match has got: the steps done in each turn, and how many turns are finished."""
     lengths = [min(steps, played.steps) for played, steps in timeline.until(reached)]
     faulted = any(turn.fault for turn in timeline.record.turns[: reached.turn])
-    return {"lengths": lengths, "finished": reached.turn, "result": result(timeline, reached), "faulted": faulted}
+    return {
+        "lengths": lengths,
+        "finished": reached.turn,
+        "result": result(timeline, reached),
+        "faulted": faulted,
+        "waiting": reached == timeline.in_hand,
+    }
 
 
 def turn(timeline: Timeline, number: int) -> Data:

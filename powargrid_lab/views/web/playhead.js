@@ -34,7 +34,8 @@ export class Playhead {
 
   /** Whether there is more to see, if need be by playing on. */
   get hasNext() {
-    return this.at < this.last || Boolean(this.#source.command && !this.#source.branches[0].progress().result);
+    const { result, waiting } = this.#source.branches[0].progress();
+    return this.at < this.last || Boolean(this.#source.command && !result && !waiting);
   }
 
   /** The turn of the latest step, and how many of its steps are done. Before the first step, turn −1. */

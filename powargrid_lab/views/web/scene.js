@@ -14,7 +14,8 @@
  * @typedef {{map: string, seed: string, labels: string[], teams: number[], ground: Ground, start: Position,
  *   briefing: string, objectives: [seat: number, words: string][],
  *   name?: string, outcome?: string, parting?: Moment | null}} Setting The last three are for one of two branches.
- * @typedef {{lengths: number[], finished: number, result: string | null, faulted: boolean}} Progress
+ * @typedef {{lengths: number[], finished: number, result: string | null, faulted: boolean,
+ *   waiting: boolean}} Progress
  *
  * @typedef {{colours: string[], ticks: [place: number, label: string][], log: boolean}} Legend
  * @typedef {{cells: [x: number, y: number, colour: string, dark: boolean, label: string][], legend: Legend}} Heat

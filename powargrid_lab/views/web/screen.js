@@ -20,6 +20,12 @@ import { WeightsPanel } from "./weights.js";
  * @property {number} done how many of its steps
  * @property {Decision[]} decisions those that can be picked
  * @property {string | null} result
+ *
+ * @typedef {object} Layer What a human's turn adds to the board.
+ * @property {(pen: import("./pieces.js").Pen) => void} under
+ * @property {(pen: import("./pieces.js").Pen) => void} over
+ * @property {(tile: Tile | null) => void} hover
+ * @property {(tile: Tile | null, event: MouseEvent) => boolean} click tells whether it took the click
  */
 
 /** A board's `onTheme`, which hands the theme to the style sheets. @param {HTMLElement} root */
@@ -34,6 +40,10 @@ export function themeRoot(root) {
 export class MatchScreen {
   /** @type {Decision | null} */
   decision = null;
+  /** @type {Layer | null} */
+  layer = null;
+  /** What to go back to, while a hint is on show. @type {Shown | null} */
+  #beforeHint = null;
   /** The picked decision as the sliders score it. @type {Decision | null} */
   #weighed = null;
   /** @type {Tile[]} */
@@ -89,7 +99,7 @@ export class MatchScreen {
 
   /** @param {Shown} shown */
   show(shown) {
-    this.#shown = shown;
+    [this.#shown, this.#beforeHint] = [shown, null];
     this.pick(null);
     const messages = shown.turn?.console.filter(({ step }) => step < shown.done) ?? [];
     this.#console.replaceChildren(...messages.map(consoleLine));
@@ -100,6 +110,7 @@ export class MatchScreen {
   /** Shows a decision on the position in which it was made; with null, the moment itself.
    * @param {Decision | null} decision */
   pick(decision) {
+    if (!decision && this.#beforeHint) [this.#shown, this.#beforeHint] = [this.#beforeHint, null];
     const { turn, done } = this.#shown;
     [this.decision, this.#frame] = [decision, {}];
     this.position = turn ? positionAfter(turn, decision?.step ?? done) : this.#setting.start;
@@ -111,9 +122,17 @@ export class MatchScreen {
     this.#showScores();
   }
 
-  /** Goes round the turn's decisions, and then to none. @param {number} by */
+  /** Offers the decisions of an imagined turn, until none is picked.
+   * @param {Turn} turn @param {number | null} first the number of the one to pick */
+  advise(turn, first) {
+    this.#beforeHint ??= this.#shown;
+    this.#shown = { ...this.#shown, turn, done: turn.steps.length + 1, decisions: turn.decisions };
+    this.pick(turn.decisions.find(({ number }) => number === first) ?? null);
+  }
+
+  /** Goes round the turn's decisions, and then to none; a hint's go round and round. @param {number} by */
   cycle(by) {
-    const choices = [null, ...this.#shown.decisions];
+    const choices = [...(this.#beforeHint ? [] : [null]), ...this.#shown.decisions];
     this.pick(choices[(choices.indexOf(this.decision) + by + choices.length) % choices.length]);
   }
 
@@ -167,8 +186,9 @@ export class MatchScreen {
 
   #showDecisions() {
     const { turn, done, decisions } = this.#shown;
+    const whose = this.#beforeHint ? "Hint for " : "Decisions of ";
     this.#heading.replaceChildren(
-      ...(turn ? ["Decisions of ", seatBadge(turn.player), `in round ${turn.round}`] : ["Decisions"]),
+      ...(turn ? [whose, seatBadge(turn.player), `in round ${turn.round}`] : ["Decisions"]),
     );
     if (this.#chips.contains(document.activeElement)) this.#root.focus({ preventScroll: true });
     const chips = decisionChips(decisions, done, this.decision, this.#onPick);
@@ -224,6 +244,7 @@ export class MatchScreen {
       under: (pen) => {
         pen.ctx.fillStyle = `${pen.theme.spark}70`;
         for (const [x, y] of this.decision ? [] : this.#tinted) pen.ctx.fillRect(x - 0.5, y - 0.5, 1, 1);
+        this.layer?.under(pen);
         this.#frame.under?.(pen);
       },
       sketch: (pen) => drawSketch(pen, this.#drawings),
@@ -231,6 +252,7 @@ export class MatchScreen {
         if (leader) drawFrame(pen, leader, pen.theme.chalk, 0.11);
         if (step?.tile) drawBrackets(pen, step.tile, step.ok ? pen.theme.muted : pen.theme.blast);
         for (const tile of [this.#pinned, this.#hovered]) if (tile) drawBrackets(pen, tile);
+        this.layer?.over(pen);
         this.#frame.over?.(pen);
       },
     });
@@ -241,13 +263,15 @@ export class MatchScreen {
     const hover = (/** @type {Tile | null} */ tile) => {
       if (tile === this.#hovered || sameTile(tile, this.#hovered)) return;
       this.#hovered = tile;
+      this.layer?.hover(tile);
       this.#inspect();
     };
     canvas.onpointermove = (event) => hover(this.#board.tileAt(event));
     canvas.onpointerleave = () => hover(null);
     canvas.onclick = (event) => {
       const tile = this.#board.tileAt(event);
-      this.#pinned = sameTile(tile, this.#pinned) ? null : tile;
+      const taken = this.layer?.click(tile, event);
+      this.#pinned = taken || sameTile(tile, this.#pinned) ? null : tile;
       this.#root.focus({ preventScroll: true });
       this.#inspect();
     };

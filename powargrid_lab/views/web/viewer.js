@@ -26,10 +26,14 @@ function differingTiles(one, other) {
 
 export class Viewer {
   root = make("div", "viewer");
+  /** Hears of each position drawn, and whether it is the match's latest. @type {(latest: boolean) => void} */
+  onShown = () => {};
   #problem = Object.assign(make("pre", "problem"), { role: "alert" });
   #reloading = new ReloadButtons((name) => this.#command(() => this.#reload(name)));
   /** @type {AbortController | null} */
   #autoplay = null;
+  /** The autoplay, if it is one that `replay` started. @type {AbortController | null} */
+  #replaying = null;
   #loading = new AbortController();
   #animation = new AbortController();
   #settled = Promise.resolve();
@@ -76,6 +80,7 @@ export class Viewer {
 
   /** Moves to a moment at the source's wish. @param {Moment} moment */
   show(moment) {
+    if (this.#replaying) this.#stop();
     const index = this.#playhead.indexOf(moment);
     this.#goTo(index, index === this.#playhead.next("action") || index === this.#playhead.next("turn"));
   }
@@ -85,6 +90,30 @@ export class Viewer {
   visit(moment, tile) {
     this.#command(() => this.#move(this.#playhead.indexOf(moment)));
     for (const screen of this.#screens) screen.pin(tile);
+  }
+
+  /** Animates what has happened since a moment. The source stays at its latest. @param {Moment} since */
+  async replay(since) {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    this.#stop();
+    const { signal } = (this.#autoplay = this.#replaying = new AbortController());
+    for (let index = this.#playhead.indexOf(since) + 1; index <= this.#playhead.last; index++) {
+      this.#goTo(index, true);
+      await this.#settled;
+      if (index < this.#playhead.last) await this.#pause();
+      if (signal.aborted) return;
+    }
+    this.#stop();
+  }
+
+  /** Shows the scores of a turn that an AI would play from here. @param {Turn} turn @param {number | null} decision */
+  advise(turn, decision) {
+    this.#pick(() => this.screen.advise(turn, decision));
+  }
+
+  /** The only screen, or the first of two. */
+  get screen() {
+    return this.#screens[0];
   }
 
   focus() {
@@ -158,6 +187,7 @@ export class Viewer {
     for (const screen of second ? this.#screens : []) screen.tint(differing);
     root.ariaBusy = "false";
     root.dataset.moment = moment.join(",");
+    this.onShown(this.#playhead.at === this.#playhead.last);
     if (!animated) return;
     this.#animation = new AbortController();
     await Promise.all(turns.map((turn, i) => turn && moved[i] && this.#animate(i, turn, places[i].done)));
@@ -190,14 +220,18 @@ export class Viewer {
     while (this.#playhead.hasNext && !signal.aborted) {
       await this.#forward("action");
       await this.#settled;
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS / this.#transport.speed));
+      await this.#pause();
     }
     if (!signal.aborted) this.#stop();
   }
 
+  #pause() {
+    return new Promise((resolve) => setTimeout(resolve, PAUSE_MS / this.#transport.speed));
+  }
+
   #stop() {
     this.#autoplay?.abort();
-    this.#autoplay = null;
+    this.#autoplay = this.#replaying = null;
     this.#transport.update(this.#playhead, false);
   }
 
