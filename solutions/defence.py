@@ -1,4 +1,4 @@
-"""Lesson 6. The notebook supplies `neighbours`."""
+"""Lesson 5. The notebook supplies `neighbours`."""
 
 from heapq import heappop, heappush
 

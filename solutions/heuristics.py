@@ -1,4 +1,4 @@
-"""Lesson 3, and the end of the A* lab."""
+"""Lesson 2, and the end of the A* lab."""
 
 
 def estimate(cost, tile, goal):
