@@ -1,4 +1,4 @@
-"""Lessons 9 and 10."""
+"""Lessons 8 and 9."""
 
 import powargrid_lab as pl
 

@@ -1,4 +1,4 @@
--- Lesson 8. There were three mistakes.
+-- Lesson 7. There were three mistakes.
 
 local ailib = require "ailib"
 local paths = require "paths"

@@ -1,4 +1,4 @@
--- Lesson 7. The route ends where a weapon can hit the plant, since the plant itself may be out of reach.
+-- Lesson 6. The route ends where a weapon can hit the plant, since the plant itself may be out of reach.
 
 local ailib = require "ailib"
 local paths = require "paths"

@@ -1,4 +1,6 @@
-"""Lessons 1, 4 and 5."""
+"""Lessons 1, 3, 4 and 10."""
+
+from math import exp, log
 
 
 def tower_hits(tower, target):
@@ -14,3 +16,8 @@ def best_site(sites, worth):
         return sum(value for tile, value in worth.items() if tower_hits(site, tile))
 
     return max(sites, key=score)
+
+
+def surprise(scores, chosen):
+    top = max(scores.values())  # taken from every score, so that exp cannot overflow
+    return log(sum(exp(score - top) for score in scores.values())) - (scores[chosen] - top)

@@ -12,7 +12,7 @@ EXERCISES: dict[str, Callable[[Any], str]] = {
     for exercise in (
         *(searches.path_cost, searches.bfs, searches.dijkstra, searches.astar),
         *(heuristics.estimate, heuristics.diagonal_estimate, heuristics.trap),
-        *(tactics.tower_hits, tactics.goes_around, tactics.best_site),
+        *(tactics.tower_hits, tactics.goes_around, tactics.best_site, tactics.surprise),
         *(defence.reach, defence.bottleneck),
         *(games.siege, games.mend, games.pair_score, games.tuned),
     )

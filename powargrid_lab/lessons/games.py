@@ -66,7 +66,8 @@ def pair_score(function: Any) -> str:
             if (given := as_number(answer(ai, opponent, board, seed))) != (first + second) / 2:
                 raise Wrong(
                     f"It gives {given:g} for {ai} against {opponent} with seed {seed}. But {ai} scores {first:g} as "
-                    f"player 0, and {second:g} as player 1 in the game shown, so the pair is worth {(first + second) / 2:g}."
+                    f"player 0, and {second:g} as player 1 in the game shown, "
+                    f"so the pair is worth {(first + second) / 2:g}."
                 )
         except Wrong as fault:
             fault.picture = pair[1].draw

@@ -1,4 +1,4 @@
-"""Exercises on the game's own choices: what a tower hits, where it should stand, and when to shoot through."""
+"""Exercises on the game's own choices: towers, scored decisions, and when to shoot through."""
 
 import random
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ import numpy as np
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.lessons.calling import Answer
 from powargrid_lab.lessons.feedback import Wrong
-from powargrid_lab.lessons.results import Tile, as_tile, as_truth
+from powargrid_lab.lessons.results import Tile, as_number, as_tile, as_truth
 from powargrid_lab.lessons.searches import manhattan
 from powargrid_lab.lessons.sketch import Sketch
 
@@ -65,6 +65,23 @@ def _judge_site(answer: Answer, sites: list[Tile], worth: dict[Tile, int]) -> No
             raise Wrong(f"It chose {site}, which is not one of the sites.")
         if score[site] < score[best]:
             raise Wrong(f"The hits of a tower on {site} are worth {score[site]} in all, but on {best}, {score[best]}.")
+
+
+def surprise(function: Any) -> str:
+    answer, chance = Answer(function, "scores, chosen"), random.Random(0)
+    cases = list(product((0, 1000, -1000), range(2, 6), range(5)))
+    for base, count, _ in cases:
+        scores = {(x, 0): base + chance.randint(-3, 3) for x in range(count)}
+        chosen = chance.choice(list(scores))
+        right = float(np.logaddexp.reduce(list(scores.values()))) - scores[chosen]
+        with _shown_on(Sketch(np.ones((1, count)), rings={"chosen": [chosen]}, notes=scores), answer):
+            if abs((given := as_number(answer(scores, chosen))) - right) > 1e-6:
+                hint = " Only the differences between scores matter: subtract the highest from each." * bool(base)
+                raise Wrong(
+                    f"It gives {given:g}, but {chosen} has a chance of {np.exp(-right):.3g}, and minus the natural "
+                    f"logarithm of that is {right:g}.{hint}"
+                )
+    return f"It measured all {len(cases)} decisions, those with very large scores included."
 
 
 def goes_around(function: Any) -> str:
