@@ -29,6 +29,8 @@ class EditorWidget(Answering):
 class EditorPanel(ipywidgets.VBox):
     """The editor, and under it the latest game on its map."""
 
+    children: tuple[ipywidgets.Widget, ...]
+
     def __init__(self, actions: Actions) -> None:
         self._editor = EditorWidget(actions)
         super().__init__([self._editor])

@@ -32,10 +32,14 @@ export function editorField(name, type, onChange) {
   input.ariaLabel = name;
   input.oninput = () => (typing = true);
   input.onblur = () => (typing = false);
-  input.onchange = () => {
+  const commit = () => {
+    if (!typing) return;
     typing = false;
     onChange?.(type !== "number" ? input.value : input.value === "" ? null : input.valueAsNumber);
   };
+  input.onchange = commit;
+  // In JupyterLab, Enter does not lead to a change event.
+  input.onkeydown = ({ key }) => void (key === "Enter" && commit());
   /** Leaves what is being typed alone, unless `forced`. @param {unknown} value */
   const show = (value, forced = false) => {
     if (forced || !typing) input.value = String(value ?? "");
