@@ -7,7 +7,19 @@ import subprocess
 import sys
 from importlib import import_module
 
-NAMES = ("selfplay", "tournament", "calibration", "paths", "soak", "grading", "engine", "ladder", "waits", "widgets")
+NAMES = (
+    "selfplay",
+    "tournament",
+    "calibration",
+    "paths",
+    "soak",
+    "grading",
+    "engine",
+    "ladder",
+    "champion",
+    "waits",
+    "widgets",
+)
 
 
 def main() -> None:

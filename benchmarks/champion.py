@@ -20,11 +20,11 @@ def trials() -> dict[str, dict]:
 
 
 def play(trial: dict) -> pl.Runs:
-    return pl.tournament(["champion"], against=["skirmish"], seed=SEED, workers=1, progress=False, **trial)
+    return pl.tournament(["champion"], against=["skirmish"], seed=SEED, progress=False, **trial)
 
 
 def row(name: str, runs: pl.Runs) -> Row:
-    ours = runs.scores("ai").set_index("ai").loc["champion"]
+    ours = runs.standings().loc["champion"]
     score = f"{ours.score:.1%} ({ours.low:.1%} to {ours.high:.1%})"
     return f"`champion`, {name}, {len(runs.matches)} games", score, f"`skirmish`, {1 - ours.score:.1%}", ""
 

@@ -37,6 +37,7 @@ def pictures(cell):
 
 
 @each_notebook
+@pytest.mark.notebooks
 def test_it_runs_without_warnings_and_draws_where_the_committed_copy_does(path):
     fresh, committed = execute(path), nbformat.read(path, as_version=4)
     assert [output.text for output in outputs(fresh) if output.get("name") == "stderr"] == []

@@ -50,7 +50,7 @@ def simulated_results(elos, pairs, rng, distinct=True):
 
 def test_ratings_and_scores_cover_the_truth():
     rng, elos, rated, scored = np.random.default_rng(0), {"a": 100, "b": 0, "c": -100}, [], []
-    for _ in range(25):
+    for _ in range(150):
         results = simulated_results(elos, 40, rng)
         rated += [row.low <= elos[row.Index] <= row.high for row in statistics.ratings(results).itertuples()]
         row = statistics.scores(results, ["ai", "opponent"]).loc["a", "b"]
