@@ -173,8 +173,8 @@ class Match(Playable):
         """
         from powargrid_lab.views.controller import Branch, Controller
 
-        commands: dict[str, Callable[..., Any]]
-        commands = {"action": self.step, "turn": self.step_turn, "reload": self.reload, "retry": self.retry}
+        commands: dict[str, Callable[..., Any]] = {"action": self.step, "turn": self.step_turn}
+        commands |= {"reload": self.reload, "retry": self.retry}
         branch = Branch(self._timeline, lambda: self._moment)
         if self._record.has_humans:
             return self._play_controller(branch, commands)

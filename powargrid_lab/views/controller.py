@@ -37,7 +37,7 @@ class Controller(Answering):
 
     moment: traitlets.TraitType[Moment, Any] = traitlets.TraitType(Moment(0))
 
-    def __init__(self, branches: Sequence[Branch], commands: Mapping[str, Callable[[], object]] | None = None) -> None:
+    def __init__(self, branches: Sequence[Branch], commands: Mapping[str, Callable[..., Any]] | None = None) -> None:
         """`commands` move the match on by an `action` or a `turn`, and `reload` or `retry` its scripts."""
         self._branches, self._commands = branches, commands or {}
         self._records = [branch.timeline.record for branch in branches]

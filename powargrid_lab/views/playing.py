@@ -83,7 +83,8 @@ def hand(timeline: Timeline, reached: Moment) -> Data:
         setup, winner = timeline.record.setup, timeline.record.result.winner
         teams = {team for seat, team in enumerate(state.each_player("team")) if setup.ai_at(seat, *reached).human}
         verdict = "Game over" if len(teams) != 1 else "You win" if winner in teams else "You lose"
-        return {"reached": reached, "stage": "over", "verdict": "A draw" if winner is None else verdict, "text": outcome}
+        verdict = "A draw" if winner is None else verdict
+        return {"reached": reached, "stage": "over", "verdict": verdict, "text": outcome}
     if reached != timeline.in_hand:
         return {"reached": reached, "stage": "paused"}
     available, rules = list(offers(state)), state.rules

@@ -156,6 +156,17 @@ def test_the_command_line_points_to_a_notebook(capsys):
     assert "needs a notebook" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("command", ["tournament", "compare"])
+def test_a_human_cannot_enter_an_experiment(command, capsys):
+    assert main([command, "skirmish", "human"]) == 2
+    assert "A human cannot be an entrant" in capsys.readouterr().err
+
+
+def test_stepping_goes_through_the_turn_in_hand(match):
+    fork = match.fork(0)
+    assert [(len(fork.step().actions), fork.waiting) for _ in range(3)] == [(1, False), (2, True), (2, True)]
+
+
 def test_a_match_has_one_controller_until_it_is_closed(match):
     first = match.controller()
     assert match.controller() is first

@@ -9,13 +9,16 @@ import { tileKey } from "./scene.js";
  * @import { Piece } from "./scene.js"
  */
 
-/** Tints the tiles that the player can afford. @param {Pen} pen @param {Offer[]} offers @param {number} player */
+/** Tints the tiles that the player can afford, with an edge that tells them from water.
+ * @param {Pen} pen @param {Offer[]} offers @param {number} player */
 export function drawOffers({ ctx, theme }, offers, player) {
+  [ctx.strokeStyle, ctx.lineWidth] = [`${theme.sides[player]}a0`, 0.03];
   for (const [, x, y, , legal] of offers) {
-    ctx.fillStyle = legal ? `${theme.sides[player]}3c` : `${theme.muted}20`;
+    ctx.fillStyle = legal ? `${theme.sides[player]}24` : `${theme.muted}20`;
     ctx.beginPath();
     ctx.roundRect(x - 0.45, y - 0.45, 0.92, 0.92, 0.12);
     ctx.fill();
+    if (legal) ctx.stroke();
   }
 }
 
