@@ -41,6 +41,8 @@ def jupyterlab(chromium, tmp_path_factory):
 @pytest.fixture
 def open_notebook(jupyterlab, page):
     """`open_notebook(["first cell", "second cell"])`, or a notebook's path, gives a `Notebook` yet to be run."""
+    for theme in jupyterlab[1].parent.glob("config/**/themes.jupyterlab-settings"):
+        theme.unlink()  # the server is shared, and remembers a test's change of theme
     opened = []
 
     def open_notebook(content):
