@@ -1,9 +1,10 @@
 std = "lua52"
 max_line_length = 120
 
-files["ai_scripts"] = {
+local script = {
   read_globals = { "Game", "Debug", "Host" },
   globals = { "turn" },
 }
+files["ai_scripts"], files["powargrid_lab/lessons/lua"], files["solutions"] = script, script, script
 -- The sandbox replaces parts of the standard library.
 files["powargrid_lab/players/lua/host/environment.lua"] = { globals = { "math", "string" } }

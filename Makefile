@@ -18,7 +18,7 @@ lint: .venv/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	luacheck --quiet ai_scripts powargrid_lab
+	luacheck --quiet ai_scripts powargrid_lab solutions
 
 bench: .venv/installed-bench
 	$(BIN)/pip install --quiet --no-deps kaggle-environments

@@ -47,7 +47,7 @@ def dijkstra(function: Any) -> str:
 
 
 def astar(function: Any) -> str:
-    hint = "Is the frontier ordered by g + h, does h never overestimate, and can a cheaper way to a tile replace the first?"
+    hint = "Is the frontier ordered by g + h, is h never too high, and can a cheaper way to a tile replace the first?"
     count = _search(function, puzzles(*UNEVEN), hint, is_guided=True)
     return f"On all {count} boards it found a cheapest path, or saw that there is none, and it wasted no visits."
 

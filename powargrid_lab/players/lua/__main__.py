@@ -5,6 +5,6 @@ import sys
 # numba loads these if it can. Nothing here uses them, and they would add a third to the time and memory of a start.
 sys.modules.update(dict.fromkeys(("scipy", "cffi")))  # type: ignore[arg-type]
 
-from powargrid_lab.players.lua.child import main
+from powargrid_lab.players.lua.child import main  # noqa: E402
 
 main()
