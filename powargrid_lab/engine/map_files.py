@@ -1,5 +1,6 @@
 """Finding and reading map files."""
 
+import os
 import tomllib
 from functools import lru_cache
 from os import PathLike
@@ -18,7 +19,7 @@ MAX_FILE_BYTES = 1_000_000
 
 def bundled_maps() -> list[str]:
     """The names of the maps that come with the workbench."""
-    return sorted(path.stem for path in bundled.MAPS.glob("*.toml"))
+    return sorted(name.removesuffix(".toml") for name in os.listdir(bundled.MAPS) if name.endswith(".toml"))
 
 
 def load_map(map: MapLike) -> Map:

@@ -10,22 +10,22 @@ local FIRST, SECOND = "first charge", "second charge"
 
 local charge = {}
 
+local function add(terms, term, worth)
+  terms[term] = (terms[term] or 0) + worth
+end
+
 -- Adds the worth of a hit on one piece to a score's terms.
 function charge.addWorth(situation, terms, piece)
-  local function add(term, worth)
-    terms[term] = (terms[term] or 0) + worth
-  end
-
   if situation.isTarget[piece] or piece.piece == "plant" then
-    add("plant", P.plant_score)
-    if piece.hp == 1 then add("finish", P.finish_score) end
+    add(terms, "plant", P.plant_score)
+    if piece.hp == 1 then add(terms, "finish", P.finish_score) end
   elseif situation.isThreat[piece] or situation.onRoute[piece] then
-    if situation.isThreat[piece] then add("threat", P.threat_score) end
-    if situation.onRoute[piece] then add("path", P.path_score) end
+    if situation.isThreat[piece] then add(terms, "threat", P.threat_score) end
+    if situation.onRoute[piece] then add(terms, "path", P.path_score) end
   elseif piece.piece == "tower" or piece.piece == "cannon" then
-    add("weapon", P.weapon_score)
+    add(terms, "weapon", P.weapon_score)
   else
-    add("other", P.other_score)
+    add(terms, "other", P.other_score)
   end
   return terms
 end

@@ -4,6 +4,7 @@ local ailib = require "ailib"
 local P = require "skirmisher.params"
 
 local me, rules, enemies = Game.GetMe(), Game.GetRules(), ailib.enemies()
+local hasStructures = #Game.GetStructures() > 0
 
 local survey = {}
 
@@ -79,7 +80,7 @@ end
 -- What a weapon's shot would hit. A structure is hit once, however many of its tiles are in range.
 function survey.hits(situation, weapon)
   local hits = ailib.targets(weapon, weapon.direction)
-  if not next(situation.pool) then return hits end
+  if not hasStructures then return hits end
   local distinct, seen = {}, {}
   for _, hit in ipairs(hits) do
     local whole = situation.pool[hit] or hit

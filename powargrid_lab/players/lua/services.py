@@ -20,7 +20,7 @@ from powargrid_lab.search.searcher import Searcher
 
 Ask = Callable[[str, Any], Any]  # puts a question to the caller in the middle of a turn, and waits
 
-NAMES = ("act", "changes", "price", "say", "search", "draw", "module", "report")
+NAMES = ("act", "changes", "prices", "say", "search", "draw", "module", "report")
 _NO_TILES = np.empty(0, np.int64)
 
 
@@ -55,8 +55,10 @@ class Services:
         )
         return (reason.encode(),) if reason else self.changes()
 
-    def price(self, base: int, distance: int) -> int:
-        return calls.surcharged(self.writer.state.games, base, distance)
+    def prices(self, base: int, distance: int) -> tuple[int, ...]:
+        """The price at a distance, and at the next few."""
+        games = self.writer.state.games
+        return tuple([calls.surcharged(games, base, each) for each in range(distance, distance + 6)])
 
     def say(self, level: bytes, message: bytes, source: bytes | None) -> None:
         self.writer.say(text(level), text(message), text(source))
@@ -124,6 +126,6 @@ def warm_up() -> None:
     state = State.new(["..."], [0, 1], [Piece(0, 0, 0, "plant"), Piece(2, 0, 1, "plant")], Rules())
     services = Services(Script("", {}), state, 0, 0, print)
     services.act(b"build", 1, 0, b"line", None, None, None, None)
-    services.price(10, 1)
+    services.prices(10, 1)
     state.apply_all([])
     services.search(b"", 0, None, bytes(8), b"", False, np.inf, 1, 0, None, 1, 1, 1)

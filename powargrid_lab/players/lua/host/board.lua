@@ -127,13 +127,14 @@ local function needWhole(value, most)
   end
 end
 
--- prices[base][distance], asked of the engine once each.
+-- prices[base][distance], asked of the engine for several distances at a time.
 board.prices = setmetatable({}, { __index = function(prices, base)
   needWhole(base, 1e7)
   prices[base] = setmetatable({}, { __index = function(known, distance)
     needWhole(distance, 1e5)
-    known[distance] = python.price(base, distance)
+    local run = { python.prices(base, distance) }
     lock()
+    for i = 1, #run do known[distance + i - 1] = run[i] end
     return known[distance]
   end })
   return prices[base]

@@ -24,7 +24,7 @@ local board, decisions, order = import "board", import "decisions", import "orde
 local parameters, loader, env = import "parameters", import "loader", import "environment"
 local output, loaded, watcher = import "output", false, nil
 
-collectgarbage("setpause", 400) -- at the memory limit, Lua still collects before it gives up
+collectgarbage("setpause", 1000) -- at the memory limit, Lua still collects before it gives up
 
 -- Lua searches the real globals, in no fixed order, for a function's name in an error message.
 local globals = _G

@@ -6,8 +6,13 @@ local DEEPEST = 16
 local FILE = byte("@")
 local stack = {}
 
+local places = {} -- by file, then line: writing a number out is dear
+
 local function place(frame)
-  return sub(frame.source, 2) .. ":" .. frame.currentline
+  local source, line = frame.source, frame.currentline
+  local lines = places[source] or {}
+  places[source], lines[line] = lines, lines[line] or sub(source, 2) .. ":" .. line
+  return lines[line]
 end
 
 -- "file:line" of the innermost call in one of the script's files, other than the one to skip.
