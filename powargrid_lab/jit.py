@@ -20,7 +20,7 @@ _DIGEST = sha256(b"".join(path.read_bytes() for path in sorted(_SOURCES))).hexdi
 CACHE = user_cache_path("powargrid_lab") / _DIGEST
 
 if not CACHE.exists():
-    _console = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    _console = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
     print(
         "Compiling the rules. This happens once, and slows the first match by some seconds.", file=_console, flush=True
     )

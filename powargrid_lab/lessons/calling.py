@@ -56,6 +56,7 @@ class Answer:
             with redirect_stdout(printed):
                 run.start()
                 run.join(self._patience)
+                run.halt()
             stuck = run.is_alive()
         finally:
             run.lines_left, self._printed = 0, printed.getvalue()
@@ -96,6 +97,12 @@ class _Run(threading.Thread):
         except BaseException as error:
             self.error = error
 
+    def halt(self) -> None:
+        """Stop a loop that is still going. `while True: pass` never reaches a new line, so watch its every step."""
+        if self.is_alive() and (frame := sys._current_frames().get(self.ident or 0)):
+            self.lines_left, frame.f_trace_opcodes = 0, True
+            self.join(0.5)
+
     def _enter(self, frame: FrameType, _event: str, _argument: object) -> Any:
         return None if frame.f_code.co_filename.startswith(_LIBRARIES) else self._count
 
@@ -122,7 +129,7 @@ def _explained(error: BaseException) -> Exception:
     frames = [each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(_LIBRARIES)]
     place = "".join(f" in {frame.name}, line {frame.lineno}" for frame in frames[-1:])
     if isinstance(error, _Stop):
-        return Wrong(f"It was still running after {MOST_LINES:,} lines, and was stopped{place}. Does a loop never end?")
+        return Wrong(f"It ran for too long, and was stopped{place}. Does a loop never end?")
     source = f", at `{frames[-1].line}`" if frames and frames[-1].line else ""
     return Wrong(f"It raised {type(error).__name__}{place}{source}: {error!s:.300}")
 

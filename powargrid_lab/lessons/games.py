@@ -93,9 +93,12 @@ def tuned(ai: Any) -> str:
 
 def _as_ai(given: Any) -> AI:
     try:
-        return AI(given)
+        ai = AI(given)
     except PowargridError as error:
         raise Wrong(str(error)) from None
+    if not ai.script.files:
+        raise Wrong("This exercise takes an AI that is written in Lua: give its name.")
+    return ai
 
 
 def _pair(ai: Any, opponent: Any, board: Any, seed: int) -> list[Match]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from powargrid_lab.lessons.calling import Answer
 from powargrid_lab.lessons.feedback import Wrong
 from powargrid_lab.lessons.puzzles import Puzzle, puzzles, try_all
@@ -13,6 +15,8 @@ from powargrid_lab.lessons.sketch import Sketch
 
 EVEN = (1,)
 UNEVEN = ((1, 1, 5), (1, 2, 3), (1, 1, 2, 9))
+# A* first sees (2, 1) from the north, and then more cheaply from the east. Random boards seldom do that.
+SECOND_WAY = Puzzle(np.array([[2.0, 5, 2, 5], [1, 1, 1, 1]]), (3, 0), (0, 0))
 
 
 def manhattan(a: Tile, b: Tile) -> int:
@@ -48,7 +52,7 @@ def dijkstra(function: Any) -> str:
 
 def astar(function: Any) -> str:
     hint = "Is the frontier ordered by g + h, is h never too high, and can a cheaper way to a tile replace the first?"
-    count = _search(function, puzzles(*UNEVEN), hint, is_guided=True)
+    count = _search(function, [*puzzles(*UNEVEN), SECOND_WAY], hint, is_guided=True)
     return f"On all {count} boards it found a cheapest path, or saw that there is none, and it wasted no visits."
 
 

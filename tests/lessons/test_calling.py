@@ -54,6 +54,7 @@ def yields(_cost, start, *_):
 @pytest.mark.parametrize("function", [spins, swallows, yields])
 def test_an_endless_loop_is_stopped(function, monkeypatch):
     monkeypatch.setattr(calling, "MOST_LINES", 1000)
+    monkeypatch.setattr(calling, "PATIENCE", 0.5)
     assert "Does a loop never end?" in pl.check("bfs", function).message
     assert not any(thread.name == "powargrid exercise" for thread in threading.enumerate())
 
