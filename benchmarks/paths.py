@@ -1,4 +1,4 @@
-"""`find_path` beside pyastar2d, with four neighbours, on weighted boards and mazes."""
+"""`find_path` beside pyastar2d, with four neighbours, on four kinds of board."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -33,6 +33,17 @@ def maze(width: int, height: int, rng: np.random.Generator) -> np.ndarray:
     return cost
 
 
+def weighted_maze(width: int, height: int, rng: np.random.Generator) -> np.ndarray:
+    return weighted(width, height, rng) * maze(width, height, rng)
+
+
+def scattered_walls(width: int, height: int, rng: np.random.Generator) -> np.ndarray:
+    """A fifth of the tiles are blocked, but for one way along the edges."""
+    cost = np.where(rng.random((height, width)) < 0.2, np.inf, 1).astype(np.float32)
+    cost[0], cost[:, -2] = 1, 1
+    return cost
+
+
 def ours(problems: list[Problem]) -> int:
     for cost, _, start, goal in problems:
         len(pl.find_path(cost, [start], [goal]).tiles)
@@ -49,10 +60,10 @@ def run() -> Iterator[Row]:
     """Many different boards, corner to corner, so that no processor learns one search by heart."""
     one_core()
     rng = np.random.default_rng(0)
-    for make in (weighted, maze):
+    for make in (weighted, maze, scattered_walls, weighted_maze):
         for width, height in SIZES:
             boards = [make(width, height, rng) for _ in range(max(4, 2**18 // (width * height)))]
             problems = [(board.astype(float), board, (0, 0), (width - 2, height - 2)) for board in boards]
             mine, peer = rates(partial(ours, problems), partial(peers, problems), seconds=0.3)
-            what = f"`find_path`, {make.__name__} {width}×{height}"
+            what = f"`find_path`, {make.__name__.replace('_', ' ')} {width}×{height}"
             yield what, f"{1e6 / mine:,.0f} µs", f"pyastar2d, {1e6 / peer:,.0f} µs", f"{mine / peer:.1f}×"

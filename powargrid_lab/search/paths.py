@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,12 +10,14 @@ from numpy.typing import ArrayLike
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.search.astar import Floats
+from powargrid_lab.search.detours import Detours
 from powargrid_lab.search.searcher import Searcher, describe_bad_value
 
 MAX_TILES = 2**26
 MAX_KEPT_TILES = 2**21  # the memory of a search on a larger grid is given back
 
-_kept = threading.local()
+Search = TypeVar("Search", Searcher, Detours)
+_thread = threading.local()
 
 
 class Tiles(Sequence[tuple[int, int]]):
@@ -83,13 +85,24 @@ def find_path(
         heuristic = _estimates(heuristic, grid)
     if weight != 1.0 and not (isinstance(weight, int | float | np.number) and weight >= 0):
         raise ArgumentError(f"weight must be a number that is 0 or more, not {weight!r}.")
-    searcher = getattr(_kept, "searcher", None)
-    if searcher is None or searcher.width != width or searcher.height != height:
-        searcher = Searcher(width, height)
-        _kept.searcher = searcher if grid.size <= MAX_KEPT_TILES else None
     sources, targets = _numbers("starts", starts, width, height), _numbers("goals", goals, width, height)
-    path = searcher.run(grid.ravel(), sources, targets, diagonal=diagonal, weight=weight, h=heuristic)
+    costs = grid.ravel()
+    plain = len(sources) == len(targets) == 1 and not diagonal and weight == 1 and heuristic is None
+    if plain and costs[targets[0]] == 1 and (found := _kept(Detours, width, height).run(costs, *sources, *targets)):
+        path, expanded = found
+        return Path(Tiles(path.copy(), width), len(path) - 1.0 if len(path) else np.inf, expanded)
+    searcher, ends = _kept(Searcher, width, height), (np.array(sources, np.int64), np.array(targets, np.int64))
+    path = searcher.run(costs, *ends, diagonal=diagonal, weight=weight, h=heuristic)
     return Path(Tiles(path.copy(), width), searcher.cost, searcher.expanded)
+
+
+def _kept(kind: type[Search], width: int, height: int) -> Search:
+    """A search of this kind and size: the one that this thread used last, if it fits."""
+    search = getattr(_thread, kind.__name__, None)
+    if search is None or search.width != width or search.height != height:
+        search = kind(width, height)
+        setattr(_thread, kind.__name__, search if width * height <= MAX_KEPT_TILES else None)
+    return search
 
 
 def _grid(name: str, values: ArrayLike) -> Floats:
@@ -111,7 +124,7 @@ def _estimates(heuristic: ArrayLike, cost: Floats) -> Floats:
     return grid.ravel()
 
 
-def _numbers(name: str, tiles: Sequence[Any], width: int, height: int) -> Ints:
+def _numbers(name: str, tiles: Sequence[Any], width: int, height: int) -> list[int]:
     numbers = []
     try:
         for x, y in tiles:
@@ -122,4 +135,4 @@ def _numbers(name: str, tiles: Sequence[Any], width: int, height: int) -> Ints:
         if isinstance(error, ArgumentError):
             raise
         raise ArgumentError(f"{name} must be a list of (x, y), such as [(0, 0)]; not {tiles!r}.") from None
-    return np.array(numbers, np.int64)
+    return numbers

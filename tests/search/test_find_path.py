@@ -8,9 +8,12 @@ from scipy.sparse.csgraph import dijkstra
 
 import powargrid_lab as pl
 from powargrid_lab.search.moving_ai import read_map
+from powargrid_lab.search.searcher import Searcher
 
 BENCHMARKS = Path(__file__).parents[3] / "shared" / "movingai"
 COSTS = {
+    "all one": lambda rng, shape: np.ones(shape),
+    "nearly all one": lambda rng, shape: rng.choice([1, 0, 0.5, 2, 1.5], shape, p=[0.98, *[0.005] * 4]),
     "whole": lambda rng, shape: rng.integers(1, 5, shape).astype(float),
     "below one": lambda rng, shape: rng.uniform(0.01, 1, shape),
     "with zeros": lambda rng, shape: rng.integers(0, 3, shape).astype(float),
@@ -59,6 +62,20 @@ def test_it_agrees_with_scipys_dijkstra(kind, diagonal):
     assert unreachable
 
 
+@pytest.mark.parametrize("walls", [0, 0.1, 0.3, 0.45])
+def test_on_a_grid_of_ones_it_takes_the_steps_that_a_traced_search_shows(walls):
+    rng = np.random.default_rng(2)
+    for largest in [4] * 100 + [30] * 100 + [300] * 10:
+        height, width = rng.integers(1, largest, 2).tolist()
+        cost = np.where(rng.random((height, width)) < walls, np.inf, 1)
+        start, goal = rng.integers(0, cost.size, (2, 1))
+        searcher = Searcher(width, height)
+        shown = searcher.run(cost.ravel(), start, goal, trace=True)
+        path = pl.find_path(cost, [divmod(start[0], width)[::-1]], [divmod(goal[0], width)[::-1]])
+        assert [y * width + x for x, y in path.tiles] == shown.tolist()
+        assert (path.cost, path.expanded) == (searcher.cost, searcher.expanded)
+
+
 def test_an_admissible_but_uneven_heuristic_still_finds_the_best_path():
     rng = np.random.default_rng(1)
     for _ in range(30):
@@ -87,6 +104,7 @@ def test_tiles_act_as_a_list_and_outlast_the_next_search():
     ("arguments", "message"),
     [
         (([[1, -1]], [(0, 0)], [(0, 0)]), r"tile \(1, 0\) is -1"),
+        (([[1, -np.inf]], [(0, 0)], [(0, 0)]), r"tile \(1, 0\) is -inf"),
         (([[1], [np.nan]], [(0, 0)], [(0, 0)]), r"tile \(0, 1\) is nan"),
         (([1, 2], [], []), "2-D"),
         (([[1], [1, 2]], [], []), "rectangular"),
