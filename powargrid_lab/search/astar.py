@@ -55,7 +55,7 @@ def run(
     if not scale >= 0:
         return BAD_COST, np.inf, 0, 0
     g_weight, h_weight = (0.0, 1.0) if weight == np.inf else (1.0, weight)
-    span = (g_weight * estimates.dear(cost) + h_weight * scale) * (1.5 if diagonal else 1.05)
+    span = (g_weight * max(scale, estimates.dear(cost)) + h_weight * scale) * (1.5 if diagonal else 1.05)
     frontier.reset(queue, span, width + height)
     if not frontier.has_room(queue, entries, len(starts)):
         return OUT_OF_ROOM, np.inf, 0, 0
