@@ -20,6 +20,11 @@ MAX_PROCESSES = MAX_PLAYERS + 2
 IDLE_SECONDS = 300
 TICK_SECONDS = 0.2
 PATIENCE = 20  # a process that uses no processor time is given up after this many times its allowance
+ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # Without its lists of freed blocks, glibc lays out Lua's tables side by side, and they are quicker to read.
+    "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0",
+}
 
 
 class SandboxLostError(Exception):
@@ -35,7 +40,7 @@ class Sandbox:
             [sys.executable, "-P", "-m", str(__package__), str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, **ENVIRONMENT, "PYTHONPATH": os.pathsep.join(paths)},
             start_new_session=True,  # an interrupt is for the caller alone
         )
         assert self._process.stdin

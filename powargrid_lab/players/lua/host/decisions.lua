@@ -24,7 +24,8 @@ local NUMBERS = { __index = function(known, value)
       or "a " .. type(value)), 0)
   end
   remembered = remembered + 1
-  known[value] = value % 1 == 0 and format("%.0f,", value) or format("%.17g,", value)
+  local small = value % 1 == 0 and value * value < 2 ^ 62 -- "%d" is much the quickest, but may have only 32 bits
+  known[value] = format(small and "%d," or "%.17g,", value)
   return known[value]
 end }
 
@@ -66,7 +67,7 @@ end
 
 -- Starts a decision. Returns its number and, in a what-if, the candidate to try first.
 function decisions.open(kind)
-  local source = stack.source(guard.thread, "@shared/scoring.lua")
+  local source = stack.source(guard.thread, "@shared/scoring.lua", 3)
   buffers[last - first + 2] = buffers[last - first + 2] or {}
   logs[last + 1] = {
     head = "[" .. numbers[decisions.step] .. texts[kind] .. (source and texts[source] or "null,"),

@@ -16,8 +16,9 @@ local function place(frame)
 end
 
 -- "file:line" of the innermost call in one of the script's files, other than the one to skip.
-function stack.source(thread, skip)
-  for level = 1, DEEPEST do
+-- Looking at a call is dear, so say at which level to start if the first few are the sandbox's own.
+function stack.source(thread, skip, from)
+  for level = from or 1, DEEPEST do
     local frame = getinfo(thread, level, "Sl")
     if not frame then return nil end
     if byte(frame.source) == FILE and frame.source ~= skip then return place(frame) end
