@@ -19,7 +19,8 @@ TABLES = ("actions", "events", "decisions", "terms", "searches", "turns", "piece
 BOARD = "import powargrid_lab as pl; match = pl.Match('isle', ['skirmish'] * 2, 1); match._repr_mimebundle_()"
 SEARCHES = """local paths, astar, ailib = require "paths", require "astar", require "ailib"
 function turn()
-  local from, to = ailib.findPieces("plant", 0), ailib.findEnemyPieces("plant")
+  local me = Game.GetMe()
+  local from, to = ailib.findPieces("plant", me), ailib.findEnemyPieces("plant")
   for _ = 1, 5 do %s end
 end"""
 
@@ -52,9 +53,17 @@ def scrub(match: pl.Match) -> None:
     controller.close()
 
 
+def under_way(board: pl.Map, ai: str) -> pl.Match:
+    """A match in which every seat has loaded its script."""
+    match = pl.Match(board, [ai] * len(board.seats))
+    for _ in board.seats:
+        match.step_turn()
+    return match
+
+
 def features(board: pl.Map, folder: Path) -> dict[str, str]:
     def play() -> pl.Match:
-        return pl.Match(board, ["skirmish"] * len(board.seats), seed=1).play()
+        return pl.Match(board, ["skirmish"] * len(board.seats), seed=1).play(progress=False)
 
     match, path = play(), folder / "game.pgr"
     decision = match.decisions.query("kind == 'plant'").decision.iloc[0]
@@ -73,10 +82,8 @@ def features(board: pl.Map, folder: Path) -> dict[str, str]:
         "regret map, 2 candidates × 4 games": timed(
             lambda: pl.RegretMap(match, decision, 2, 4, workers=1, progress=False), 1
         ),
-        "5 compiled searches from Lua, in a new match": timed(
-            lambda: pl.Match(board, ["fast"] * len(board.seats)).step()
-        ),
-        "5 searches in pure Lua": timed(lambda: pl.Match(board, ["slow"] * len(board.seats)).step()),
+        "a turn of five searches by `paths.find`": timed(under_way(board, "fast").step_turn),
+        "the same by `astar.find`, in pure Lua": timed(under_way(board, "slow").step_turn),
     }
 
 
@@ -98,8 +105,8 @@ def run() -> Iterator[Row]:
         held = sum(p.memory_full_info().pss for p in (psutil.Process(), *psutil.Process().children()))
         yield "memory for one student", f"{held / 2**20:.0f} MB", "", ""
 
-        define("fast", SEARCHES % "paths.find {from = from, to = to, costs = {enemy = 1}}")
-        define("slow", SEARCHES % "astar.find(from, to, function() return 1 end)")
+        define("fast", SEARCHES % "paths.find {from = from, to = to, costs = {own = 1, empty = 3, enemy = 3}}")
+        define("slow", SEARCHES % "astar.find(from, to, function(tile) return tile.owner == me and 1 or 3 end)")
         boards = (pl.load_map("pit"), pl.generate_map(7, 64, 64), eight_players())
         columns = [features(board, Path(folder)) for board in boards]
         yield "", "**`pit`**", "**64×64**", "**64×64, eight players**"

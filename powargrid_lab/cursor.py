@@ -1,5 +1,6 @@
 """The half of `Match` that plays: a place in a record, moving it on, and the tables up to there."""
 
+import time
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakSet
@@ -12,12 +13,14 @@ from powargrid_lab.play import forking, rows
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.players.ai import AI, AILike
+from powargrid_lab.progress import bar
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from powargrid_lab.views.controller import Controller
 
+QUIET_SECONDS = 1
 # JupyterLab hands a widget's messages to another thread, so a click can arrive while a cell is playing.
 STEPPING = RLock()
 
@@ -58,11 +61,17 @@ class Cursor:
         self._finish_turn()
         return self._announce()
 
-    def play(self) -> Self:
-        """Play to the end, or until a human is to move, and return the match."""
+    def play(self, *, progress: bool = True) -> Self:
+        """Play to the end, or until a human is to move, and return the match. A long match shows its progress."""
         try:
-            while self._finish_turn():
-                pass
+            playing = self._finish_turn()  # this one may wait for the sandboxes to start
+            quiet_until = time.monotonic() + QUIET_SECONDS
+            while playing and time.monotonic() < quiet_until:
+                playing = self._finish_turn()
+            if playing and not self.result:
+                with bar(None, "playing", progress, unit="turns") as advance:
+                    while self._finish_turn():
+                        advance()
         finally:
             self._announce()
         return self

@@ -9,10 +9,12 @@ from tqdm import tqdm
 
 
 @contextmanager
-def bar(total: int | None, title: str, shown: bool, delay: float = 0) -> Iterator[Callable[..., None]]:
-    """Gives a function that counts matches, with an optional note. The bar appears after `delay` seconds."""
+def bar(
+    total: int | None, title: str, shown: bool, delay: float = 0, unit: str = "matches"
+) -> Iterator[Callable[..., None]]:
+    """Gives a function that counts, with an optional note. The bar appears after `delay` seconds."""
     file = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
-    options: dict[str, Any] = {"unit": " matches", "mininterval": 0.3, "delay": delay, "file": file}
+    options: dict[str, Any] = {"unit": f" {unit}", "mininterval": 0.3, "delay": delay, "file": file}
     with tqdm(total=total, desc=title, disable=not shown, **options) as meter:
 
         def advance(count: int = 1, note: str = "") -> None:

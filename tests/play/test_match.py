@@ -9,6 +9,16 @@ def match():
     return pl.Match("pit", ["skirmish", "skirmish"], seed=1).play()
 
 
+def test_a_long_match_shows_its_progress_and_is_the_same_match(match, monkeypatch, capsys):
+    monkeypatch.setattr("powargrid_lab.cursor.QUIET_SECONDS", 0)
+    quiet = pl.Match("pit", ["skirmish", "skirmish"], seed=1).play(progress=False)
+    assert not capsys.readouterr().err
+    shown = pl.Match("pit", ["skirmish", "skirmish"], seed=1).play()
+    assert f"playing: {len(match.turns) - 1} turns" in capsys.readouterr().err
+    assert shown.actions.equals(match.actions)
+    assert quiet.actions.equals(match.actions)
+
+
 def test_a_step_is_one_action_and_a_turn_ends_with_end():
     match = pl.Match("isle", ["skirmish", "daft_wullie"], seed=1)
     assert (len(match.step().actions), len(match.pieces), len(match.turns), match.result) == (1, 5, 0, None)
