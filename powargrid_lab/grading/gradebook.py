@@ -2,16 +2,19 @@
 
 from csv import QUOTE_NONNUMERIC
 from dataclasses import dataclass
+from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from powargrid_lab import __version__
 from powargrid_lab.engine.map_files import SKIRMISH_MAPS
 from powargrid_lab.errors import ArgumentError, FileError, whole_number
 from powargrid_lab.files import replacing
 from powargrid_lab.grading import pages
+from powargrid_lab.grading.exports import GRADEBOOK, PAGES
 from powargrid_lab.grading.submissions import Submission, read_class, read_one
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.brain import Brain
@@ -28,21 +31,29 @@ LADDER: dict[str, tuple[str, dict[str, Any]]] = {
 }
 ONE_OF_EACH = 2 * len(LADDER) * len(SKIRMISH_MAPS)  # games: every rung, on every map, from both seats
 _NO_RESULTS = pd.DataFrame(columns=["game"])
+_TEXTS = ["student", "id", "file", "graded", "problem", "notes"]
 
 
 @dataclass(frozen=True, repr=False)
 class Gradebook:
-    """`table` has a row for each submission. It and the pages are in `folder`. `ignored` lists stray files."""
+    """`table` has a row for each submission. It and the pages are in `folder`. `ignored` lists stray files.
+
+    `earlier` is where the gradebook that was there has been kept, if it was different.
+    """
 
     table: pd.DataFrame
     folder: Path
     ignored: list[str]
+    earlier: Path | None
 
     def __repr__(self) -> str:
-        shown = self.table.drop(columns=["file", "page"]).assign(problem=self.table.problem.fillna("").str[:60])
-        lines = shown.to_string(index=False, float_format="{:.3f}".format, na_rep="").splitlines()
+        shown = self.table.drop(columns=[*_TEXTS[1:], "seed", "version", "page"])
+        lines = [*shown.to_string(index=False, float_format="{:.3f}".format, na_rep="").splitlines(), ""]
+        remarks = (self.table.problem.fillna("").str[:200] + " " + self.table.notes.fillna("")).str.strip()
+        lines += [f"{student}: {remark}" for student, remark in zip(shown.student, remarks, strict=True) if remark]
         lines += [f"Ignored: {', '.join(self.ignored)}"] if self.ignored else []
         lines += [f"The gradebook and the pages are in {self.folder}"]
+        lines += [f"The gradebook that was there is now {self.earlier}"] if self.earlier else []
         return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
 
 
@@ -71,9 +82,12 @@ def grade(
     folder = source.parent / f"{source.name}-grades" if out is None else Path(out).expanduser().resolve()
     if folder.is_relative_to(source):
         raise ArgumentError(f"Write the grades outside {source}, or they would be taken for a submission.")
-    submissions, ignored = ([read_one(source)], []) if one or source.is_file() else read_class(source)
+    one = one or source.is_file()
+    if one and len(pages.written(folder / PAGES)) > 1:
+        raise ArgumentError(f"{folder} has the grades of a class. Write this one student's somewhere else.")
+    submissions, ignored = ([read_one(source)], []) if one else read_class(source)
 
-    ais = {s.student: AI.of(Brain(s.script), s.student) for s in submissions if s.script}
+    ais = {_label(each): AI.of(Brain(each.script), _label(each)) for each in submissions if each.script}
     options: dict[str, Any] = {"seed": seed, "workers": workers, "progress": progress}
     ladder = {rung: AI(name, **params) for rung, (name, params) in LADDER.items()}
     each = 2 * games // ONE_OF_EACH
@@ -83,16 +97,24 @@ def grade(
     settings = f" --games {games}" * (games != ONE_OF_EACH) + f" --seed {seed}" * (seed != 0)
     rows = []
     for submission in submissions:
-        mine = results[submission.student] if submission.script else _NO_RESULTS
-        page = f"students/{pages.file_name(submission.student)}"
+        mine = results[_label(submission)] if submission.script else _NO_RESULTS
+        page = f"{PAGES}/{pages.file_name(submission.student)}"
         pages.write(folder / page, submission, mine, runs, f"powargrid grade --one YOUR_FILE_OR_FOLDER{settings}")
-        rows.append(_row(submission, mine, runs) | {"page": page})
-    table = pd.DataFrame(rows).astype({"problem": "string"})
+        rows.append(_row(submission, mine, runs) | {"seed": seed, "version": __version__, "page": page})
+    table = pd.DataFrame(rows).astype(dict.fromkeys(_TEXTS[1:], "string"))
     if round_robin and len(ais) > 1:
         ratings = _finished(tournament(ais, None, each, store=folder / "round_robin", **options)).ratings()
-        table = table.join(ratings[["score", "elo", "low", "high"]].add_prefix("class_"), on="student")
-    _write_csv(table, folder / "gradebook.csv")
-    return Gradebook(table, folder, ignored)
+        in_order = ratings[["score", "elo", "low", "high"]].reindex(list(map(_label, submissions)))
+        table = table.join(in_order.add_prefix("class_").reset_index(drop=True))
+    earlier = _write_csv(table, folder / GRADEBOOK)
+    for stale in pages.written(folder / PAGES) - {folder / page for page in table.page}:
+        stale.unlink()
+    return Gradebook(table, folder, ignored, earlier)
+
+
+def _label(submission: Submission) -> str:
+    """The name that a submission plays under, which is never a rung's."""
+    return f"{submission.student} (a student)" if submission.student in LADDER else submission.student
 
 
 def _finished(runs: Runs) -> Runs:
@@ -107,14 +129,24 @@ def _row(submission: Submission, results: pd.DataFrame, runs: Runs | None) -> di
         scores = results.groupby("opponent", observed=True).score.mean().tolist()
         faults = results.dropna(subset="fault").match_id.tolist()
         problem = runs._matches.error[faults[0]] if faults else None
-    row = {"student": submission.student, "file": submission.file, "score": round(sum(scores) / len(scores), 6)}
+    row: dict[str, Any] = {"student": submission.student, "id": submission.id}
+    row["score"] = round(sum(scores) / len(scores), 6)
     row |= {f"v_{rung}": score for rung, score in zip(LADDER, scores, strict=True)}
-    return row | {"games": len(results), "faults": len(faults), "problem": problem and problem.splitlines()[0]}
+    row |= {"games": len(results), "faults": len(faults), "problem": problem and problem.splitlines()[0]}
+    return row | {"notes": " ".join(submission.notes) or None, "file": submission.file, "graded": submission.graded}
 
 
-def _write_csv(table: pd.DataFrame, path: Path) -> None:
-    """With a byte order mark for Excel, and an apostrophe before text that a spreadsheet would run as a formula."""
-    texts = ("student", "file", "problem")
-    safe = table.assign(**{name: table[name].str.replace(r"^(\s*[=+\-@])", r"'\1", regex=True) for name in texts})
+def _write_csv(table: pd.DataFrame, path: Path) -> Path | None:
+    """With a byte order mark for Excel, and an apostrophe before text that a spreadsheet would run as a formula.
+
+    A different gradebook that is there may have marks typed into it. It is kept, and its new place returned.
+    """
+    safe = table.assign(**{name: table[name].str.replace(r"^(\s*[=+\-@])", r"'\1", regex=True) for name in _TEXTS})
+    data, kept = safe.to_csv(index=False, quoting=QUOTE_NONNUMERIC).encode("utf-8-sig", "replace"), None
+    if path.is_file() and (old := path.read_bytes()) != data:
+        kept = next(free for n in count(1) if not (free := path.parent / f"earlier/gradebook_{n}.csv").exists())
+        with replacing(kept) as file:
+            file.write(old)
     with replacing(path) as file:
-        safe.to_csv(file, index=False, encoding="utf-8-sig", quoting=QUOTE_NONNUMERIC)
+        file.write(data)
+    return kept

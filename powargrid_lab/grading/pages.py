@@ -1,6 +1,7 @@
 """A page for each student: results, errors, and a replay of a loss."""
 
 import re
+import unicodedata
 from hashlib import sha256
 from html import escape
 from pathlib import Path
@@ -8,6 +9,7 @@ from string import Template
 
 import pandas as pd
 
+from powargrid_lab import __version__
 from powargrid_lab.errors import FileError
 from powargrid_lab.experiments.plan import engine_version
 from powargrid_lab.files import replacing
@@ -15,20 +17,33 @@ from powargrid_lab.grading.submissions import Submission
 from powargrid_lab.runs import Runs
 
 MOST_ERRORS = 5
+_FINGERPRINT = re.compile(rb"<!doctype html><!-- ([0-9a-f]{64}) -->")
 _TEMPLATE = Template((Path(__file__).parent / "student.html").read_text(encoding="utf-8"))
 
 
 def file_name(student: str) -> str:
     """Safe on every system, and different for different students even where case does not count."""
-    return f"{re.sub(r'[^A-Za-z0-9]+', '_', student)[:60]}_{sha256(student.encode()).hexdigest()[:6]}.html"
+    letters = re.sub(r"\W+", "_", unicodedata.normalize("NFC", student))
+    return f"{letters[:50]}_{sha256(student.encode()).hexdigest()[:6]}.html"
+
+
+def written(folder: Path) -> set[Path]:
+    """The pages in a folder that `write` made, still under the names that it gave them."""
+    return {path for path in folder.glob("*_" + "[0-9a-f]" * 6 + ".html") if _fingerprint(path)}
+
+
+def _fingerprint(path: Path) -> str | None:
+    with path.open("rb") as file:
+        found = _FINGERPRINT.match(file.read(200))
+    return found[1].decode() if found else None
 
 
 def write(path: Path, submission: Submission, results: pd.DataFrame, runs: Runs | None, command: str) -> None:
     """`results` are the student's rows. A page that would come out the same is left alone."""
-    source = submission.script and submission.script.digest
-    facts = (submission.student, source, submission.problem, results.game.tolist(), command, engine_version())
+    about = vars(submission) | {"script": submission.script and submission.script.digest}
+    facts = (about, results.game.tolist(), command, engine_version(), __version__)
     fingerprint = sha256(repr(facts).encode()).hexdigest()
-    if path.is_file() and fingerprint.encode() in path.read_bytes()[:200]:
+    if path.is_file() and _fingerprint(path) == fingerprint:
         return
     parts = {"summary": "This submission could not be played.", "results": "", "replay": ""}
     errors = [(submission.problem, "")] if submission.problem else []
@@ -42,6 +57,8 @@ def write(path: Path, submission: Submission, results: pd.DataFrame, runs: Runs 
         parts,
         fingerprint=fingerprint,
         student=escape(submission.student),
+        notes="".join(f"<p>{escape(note)}</p>" for note in submission.notes),
+        version=__version__,
         errors=listed and f"<h2>Errors</h2>{listed}",
         command=escape(command),
     )

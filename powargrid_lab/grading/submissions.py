@@ -1,160 +1,140 @@
-"""Finding each student's AI in what a course site exports. Nothing is ever unpacked to disk."""
+"""Finding each student's AI among their files, and noting what a marker should know about it."""
 
-import os
+import codecs
 import re
-import zipfile
-import zlib
-from collections.abc import Iterator
-from io import BytesIO
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
 
 from powargrid_lab import bundled
-from powargrid_lab.errors import AIError, FileError, PowargridError
+from powargrid_lab.errors import AIError, PowargridError
 from powargrid_lab.experiments.planning import unique
+from powargrid_lab.grading import exports
+from powargrid_lab.grading.unpacking import LUA, ZIP, Files, Unpacked, text, unpack
 from powargrid_lab.players.lua.probes import try_loading
-from powargrid_lab.players.scripts import Script, gather
+from powargrid_lab.players.scripts import Script, gather, required
 
-MAX_BYTES = 20 * 2**20
-MAX_FILES = 2000
-
-_LUA, _ZIP = re.compile(r"\.lua(\.txt)?$", re.IGNORECASE), re.compile(r"\.zip$", re.IGNORECASE)
-_OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tar|tgz|tar\.\w+)$", re.IGNORECASE)
+MOST_LISTED = 5
 _DEFINES_TURN = re.compile(rb"\bfunction\s+turn\s*\(|\bturn\s*=\s*function\b")
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
-
-Files = dict[PurePosixPath, bytes]
+_BUNDLED_BRAINS = {"skirmisher": "skirmish", "mission": "skirmish", "tactics": "champion"}  # by their modules
 
 
-class Submission(NamedTuple):
-    """It has a `script` that loads, or else a `problem`."""
+@dataclass
+class Submission:
+    """It has a `script` that loads, or else a `problem`. `graded` is the file that was taken for the AI."""
 
     student: str
+    id: str | None
     file: str
-    script: Script | None
-    problem: str | None
+    notes: list[str]
+    graded: str | None = None
+    script: Script | None = None
+    problem: str | None = None
 
 
 def read_class(folder: Path) -> tuple[list[Submission], list[str]]:
-    """A submission for each `.lua` file, folder and archive in a folder; and the names of the other files."""
-    entries = _visible(folder)
-    wanted = [entry for entry in entries if _is_submission(entry)]
-    lone_folder = len(wanted) == 1 and wanted[0].is_dir() and not (wanted[0] / "main.lua").exists()
-    if lone_folder and sum(map(_is_submission, _visible(wanted[0]))) > 1:  # it was unpacked one folder too deep
-        return read_class(wanted[0])
-    if not wanted:
-        raise FileError(f"{folder} has no .lua files, folders or zips in it.")
+    """A submission for each student in a folder, and the names of the stray files."""
+    works, stray = exports.split(folder)
     submissions: dict[str, Submission] = {}
-    for entry in wanted:
-        submission = read_one(entry)
-        student = unique(submission.student, submissions)
-        submissions[student] = submission._replace(student=student)
-    return list(submissions.values()), [_text(entry.name) for entry in entries if entry not in wanted]
+    for work in works:
+        student = unique(work.student, submissions)
+        submissions[student] = _read(work._replace(student=student))
+    return list(submissions.values()), stray
 
 
 def read_one(path: Path) -> Submission:
-    name = student = _text(path.name)
-    for ending in () if path.is_dir() else (_LUA, _ZIP, _OTHER_ARCHIVE):
-        student = ending.sub("", student)
+    submission = _read(exports.alone(path))
+    if path.is_file() and LUA.search(path.name) and "not found in the AI's own folder" in (submission.problem or ""):
+        submission.notes.append("A file is graded alone. If it has modules, hand in their folder.")
+    return submission
+
+
+def _read(work: exports.Work) -> Submission:
+    submission = Submission(work.student, work.id, ", ".join(text(path.name) for path in work.paths), [*work.notes])
     try:
-        script = _script(dict(_files_on_disk(path)))
+        found = unpack(work.paths)
+        main, *passed_over = _ais(found)
+        script = _script(main, found.lua)
+        submission.graded = str(main)
+        submission.notes += [*found.refusals, *_notes(script, main, passed_over)]
         try_loading(script)
+        submission.script = script
     except (PowargridError, OSError) as error:
-        return Submission(student or name, name, None, _text(str(error)))
-    return Submission(student or name, name, script, None)
+        submission.problem = text(str(error))
+    return submission
 
 
-def _text(name: str) -> str:
-    return name.encode(errors="replace").decode()
+def _ais(found: Unpacked) -> list[PurePosixPath]:
+    """The files that could be the AI, with the one to grade first."""
+    files = found.lua
+    if (students := exports.count_students(part for path in files for part in path.parts)) > 1:
+        raise AIError(f"It holds the work of {students} students. Unzip it, and grade the folder.")
+    if not files:
+        raise AIError(" ".join(found.refusals) or _no_lua(found.others))
+    modules = {_stem(PurePosixPath(name.replace(".", "/"))) for source in files.values() for name in _modules(source)}
+    ais = [
+        path
+        for path, source in files.items()
+        if _stem(path) == "main" or (_DEFINES_TURN.search(source) and _stem(path) not in modules)
+    ]
+    if not ais and found.refusals:
+        raise AIError(" ".join(found.refusals))
+    edited = [path for path in ais if _copy_of(files[path]) is None]
+    ranks = {path: (len(path.parts), _stem(path) != "main") for path in edited or ais or files}
+    ranked = sorted(ranks, key=ranks.__getitem__)
+    if len(tied := [path for path in ranked if ranks[path] == ranks[ranked[0]]]) > 1:
+        raise AIError(f"It is not clear which of these is the AI: {_some(tied)}. Keep one, or call one main.lua.")
+    return ranked if ais else ranked[:1]
 
 
-def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
+def _no_lua(others: list[PurePosixPath]) -> str:
+    only = f", only {_some(path.name for path in others)}" if others else ""
+    nested = " A zip inside a zip is not opened." if any(ZIP.search(path.name) for path in others) else ""
+    return f"There is no .lua file in it{only}.{nested}"
 
 
-def _visible(folder: Path) -> list[Path]:
-    return sorted(entry for entry in folder.iterdir() if not _is_clutter(entry.name))
-
-
-def _is_submission(entry: Path) -> bool:
-    return entry.is_dir() or any(ending.search(entry.name) for ending in (_LUA, _ZIP, _OTHER_ARCHIVE))
-
-
-def _files_on_disk(top: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
-    """The Lua in a file or under a folder, and in any zips there. Links inside are not followed."""
-    size = 0
-    for count, path in enumerate(_walk(top) if top.is_dir() else [top], start=1):
-        name = PurePosixPath(_text(path.relative_to(top.parent).as_posix()))
-        is_wanted = (_LUA.search(path.name) or _ZIP.search(path.name)) and path.is_file()
-        size += path.stat().st_size if is_wanted else 0
-        _check_size(count, size, "The submission")
-        if _OTHER_ARCHIVE.search(path.name) and path == top:
-            raise AIError("Only zip archives can be read. Hand in a .zip, a folder or a .lua file.")
-        if is_wanted and _ZIP.search(path.name):
-            for inner, source in _files_in_zip(BytesIO(path.read_bytes()), name.name).items():
-                size += len(source)
-                _check_size(count, size, "The submission")
-                yield name / inner, source
-        elif is_wanted:
-            yield name, path.read_bytes()
-
-
-def _walk(top: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(top):
-        folders[:] = sorted(name for name in folders if not _is_clutter(name))
-        paths = (Path(folder, name) for name in sorted(names) if not _is_clutter(name))
-        yield from (path for path in paths if not path.is_symlink())
-
-
-def _files_in_zip(file: IO[bytes], name: str) -> Files:
-    try:
-        with zipfile.ZipFile(file) as archive:
-            members = archive.infolist()
-            _check_size(len(members), sum(member.file_size for member in members), name)
-            files = {}
-            for member in members:
-                path = PurePosixPath(member.filename.replace("\\", "/"))
-                if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", str(path)):
-                    raise AIError(f"{name} is refused: the path {member.filename!r} leaves its folder.")
-                if _LUA.search(path.name) and not member.is_dir() and not any(map(_is_clutter, path.parts)):
-                    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                        raise AIError(f"{name} is compressed in an unusual way. Make an ordinary zip.")
-                    with archive.open(member) as opened:
-                        files[path] = opened.read(member.file_size)  # no further, whatever the stream holds
-            return files
-    except _BAD_ZIP as error:
-        raise AIError(f"{name} is not a zip that can be read: {error}") from None
-
-
-def _check_size(files: int, size: int, what: str) -> None:
-    if size > MAX_BYTES:
-        raise AIError(f"{what} is refused: it unpacks to more than the limit of {MAX_BYTES // 2**20} MB.")
-    if files > MAX_FILES:
-        raise AIError(f"{what} is refused: it has more than the limit of {MAX_FILES:,} files.")
-
-
-def _script(files: Files) -> Script:
-    """The main file with the files beside and below it. A submission can require none of a classmate's."""
-    main = _main_file(files)
+def _script(main: PurePosixPath, files: Files) -> Script:
+    """The main file, with what it requires from beside and below it. It can require nothing of a classmate's."""
     own = {
-        _LUA.sub(".lua", str(path.relative_to(main.parent))): source
+        LUA.sub(".lua", str(path.relative_to(main.parent))): source
         for path, source in files.items()
         if path.is_relative_to(main.parent)
     }
-    name = _LUA.sub(".lua", main.name)
-    return gather(name, own[name], own=own)
+    name = LUA.sub(".lua", main.name)
+    return gather(name, own.pop(name), own=own)
 
 
-def _main_file(files: Files) -> PurePosixPath:
-    if not files:
-        raise AIError("There is no .lua file in it.")
-    examples = {path.read_bytes() for path in bundled.AI_SCRIPTS.glob("*.lua")}
-    named = [path for path in files if _LUA.sub("", path.name).lower() == "main"]
-    with_turn = [path for path in files if _DEFINES_TURN.search(files[path])]
-    edited = [path for path in with_turn if files[path] not in examples]
-    likely = named or edited or with_turn or list(files)
-    highest = [path for path in likely if len(path.parts) == min(len(other.parts) for other in likely)]
-    if len(highest) > 1:
-        some = ", ".join(map(str, highest[:5]))
-        raise AIError(f"It is not clear which of these is the AI: {some}. Call one of them main.lua.")
-    return highest[0]
+def _notes(script: Script, main: PurePosixPath, passed_over: list[PurePosixPath]) -> Iterable[str]:
+    if passed_over:
+        yield f"{main} was graded, and not {_some(passed_over)}."
+    modules = {name for source in script.files.values() for name in _modules(source)}
+    borrowed = {_BUNDLED_BRAINS.get(re.split(r"[./]", name)[0], "") for name in modules} - {""}
+    if example := _copy_of(script.files[script.main]):
+        yield f"{main.name} is an unedited copy of {example}."
+    elif borrowed:
+        yield f"It is built on the bundled {min(borrowed)}."
+
+
+def _modules(source: bytes) -> list[str]:
+    return [name for name in required(source) if name]
+
+
+def _stem(path: PurePosixPath) -> str:
+    return LUA.sub("", path.name).lower()
+
+
+def _some(names: Iterable[object]) -> str:
+    listed = list(map(str, names))
+    more = len(listed) - MOST_LISTED
+    return ", ".join(listed[:MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _copy_of(source: bytes) -> str | None:
+    """The bundled AI that this is, however an editor has saved it."""
+    return _examples().get(tuple(source.removeprefix(codecs.BOM_UTF8).split()))
+
+
+@cache
+def _examples() -> dict[tuple[bytes, ...], str]:
+    return {tuple(path.read_bytes().split()): path.stem for path in bundled.AI_SCRIPTS.glob("*.lua")}

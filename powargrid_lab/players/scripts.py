@@ -15,6 +15,8 @@ MAX_BYTES = 4_000_000
 MAX_FOLDER_ENTRIES = 10_000
 SHARED = "shared/"
 
+Sources = Mapping[str, bytes]
+
 _MODULE_NAME = re.compile(r"[^./\\:\0]+([./][^./\\:\0]+)*")
 # Comments and strings are matched too, so that a `require` inside one is passed over.
 _REQUIRE = re.compile(
@@ -29,7 +31,7 @@ class Script:
     """`files` maps names to source. The names of shared modules start with `shared/`."""
 
     main: str
-    files: Mapping[str, bytes]
+    files: Sources
 
     @cached_property
     def digest(self) -> str:
@@ -71,22 +73,23 @@ def gather(
     source: bytes,
     folder: Path | None = None,
     shared: Path | None = None,
-    own: Mapping[str, bytes] | None = None,
+    own: Sources | None = None,
 ) -> Script:
     """Collect the modules that `source` requires, and those that they require. `own` stands in for a folder."""
     places = [("", folder), (SHARED, shared), (SHARED, bundled.AI_SCRIPTS / "shared")]
     roots = list(dict.fromkeys((prefix, os.path.realpath(root)) for prefix, root in places if root))
-    files = {**(own or {}), main: source}
-    unread, size = list(files.values()), sum(map(len, files.values()))
+    files, unread, size, own = {main: source}, [source], len(source), own or {}
+    by_name = {name.lower(): text for name, text in own.items()} | dict(own)  # case may not count where it was written
     seen: set[str | None] = set()
     while unread and size <= MAX_BYTES:
-        for module in _required(unread.pop()) - seen:
+        for module in required(unread.pop()) - seen:
             seen.add(module)
-            for name, path in _all_files(roots) if module is None else _first_file(roots, files_for(module, main)):
+            found = _all_files(own, roots) if module is None else _first_file(by_name, roots, files_for(module, main))
+            for name, text in found:
                 if name not in files:
-                    files[name] = _read(path)
-                    unread.append(files[name])
-                    size += len(files[name])
+                    files[name] = text
+                    unread.append(text)
+                    size += len(text)
                 if size > MAX_BYTES:
                     break
     if size > MAX_BYTES:
@@ -95,21 +98,25 @@ def gather(
 
 
 @lru_cache(maxsize=128)
-def _required(source: bytes) -> set[str | None]:
+def required(source: bytes) -> set[str | None]:
     """The modules that source names. None stands for a name that it works out as it runs."""
     uses = (match["name"] for match in _REQUIRE.finditer(source) if match["require"])
     return {None if name is None else name.decode(errors="replace") for name in uses}
 
 
-def _first_file(roots: list[tuple[str, str]], names: list[str]) -> Iterator[tuple[str, str]]:
+def _first_file(own: Sources, roots: list[tuple[str, str]], names: list[str]) -> Iterator[tuple[str, bytes]]:
     for name in names:
+        if (text := own.get(name, own.get(name.lower()))) is not None:
+            yield name, text
+            return
         for prefix, root in roots:
             if name.startswith(prefix) and _is_inside(path := os.path.join(root, name[len(prefix) :]), root):
-                yield name, path
+                yield name, _read(path)
                 return
 
 
-def _all_files(roots: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+def _all_files(own: Sources, roots: list[tuple[str, str]]) -> Iterator[tuple[str, bytes]]:
+    yield from own.items()
     for prefix, root in roots:
         entries = 0
         for folder, folders, names in os.walk(root):
@@ -122,7 +129,7 @@ def _all_files(roots: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
                 )
             for name in sorted(names):
                 if name.endswith(".lua") and _is_inside(path := os.path.join(folder, name), root):
-                    yield prefix + Path(path).relative_to(root).as_posix(), path
+                    yield prefix + Path(path).relative_to(root).as_posix(), _read(path)
 
 
 def _is_inside(path: str, root: str) -> bool:

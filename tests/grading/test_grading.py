@@ -28,6 +28,9 @@ def zipped(path, files):
         {"work/final/Main.LUA": GOOD, "work/final/helper.lua": b"", "work/final/old/main.lua": b"?", "notes.txt": b""},
         {"my ai (2).lua": GOOD, "helper.lua.txt": b"", "__MACOSX/._main.lua": b"\0", "daft_wullie.lua": WULLIE},
         {"ai\\main.lua": GOOD, "ai\\helper.lua": b""},
+        {"main.lua": b"\xef\xbb\xbf" + WULLIE.replace(b"\n", b"\r\n"), "chloe.lua": GOOD, "Helper.lua": b""},
+        {"mael.lua": GOOD, "helper.lua": b"", "old/main.lua": b"function turn() end"},
+        {"main.lua": GOOD, "helper.lua": b"", ".venv/big": bytes(21 * 2**20)},
     ],
 )
 def test_the_ai_is_found_in_a_folder_a_zip_or_a_folder_with_a_zip(write, tmp_path, files):
@@ -47,8 +50,11 @@ def test_the_ai_is_found_in_a_folder_a_zip_or_a_folder_with_a_zip(write, tmp_pat
         ({"main.lua": WULLIE, "C:\\evil.lua": b""}, "leaves its folder"),
         ({"main.lua": WULLIE, "zeros.bin": bytes(21 * 2**20)}, "more than the limit of 20 MB"),
         ({f"{i}.txt": b"" for i in range(2001)}, "limit of 2,000 files"),
-        ({"essay.pdf": b""}, "no .lua file"),
+        ({"essay.pdf": b""}, "no .lua file in it, only essay.pdf"),
+        ({"inner.zip": b""}, "zip inside a zip"),
+        ({"ann_11_2001_main.lua": WULLIE, "bo_12_2002_main.lua": WULLIE}, "the work of 2 students"),
         ({"a.lua": b"function turn() end", "b.lua": b"function turn() end"}, "not clear which"),
+        ({"v1/main.lua": GOOD, "v2/main.lua": GOOD}, "not clear which"),
         ({"main.lua": b"function turn("}, "main.lua:1:"),
         ({"main.lua": b"while true do end"}, "budget"),
     ],
@@ -75,6 +81,82 @@ def test_odd_entries_become_rows_and_stray_files_do_not(write, tmp_path):
     assert "'ann' not found" in problems["cheat"]
 
 
+def test_files_that_were_passed_over_are_named_and_are_no_part_of_the_script(write, tmp_path):
+    for name in ("main.lua", "main (1).lua", "again/main.lua"):
+        write(f"ann/{name}", GOOD)
+    write("ann/helper.lua", "function turn() end")
+    zipped(tmp_path / "ann/video.zip", {"video.mp4": bytes(21 * 2**20)})
+    found = read_one(tmp_path / "ann")
+    assert (found.graded, set(found.script.files)) == ("ann/main.lua", {"main.lua", "helper.lua"})
+    assert found.notes == [
+        "video.zip is refused: it unpacks to more than the limit of 20 MB.",
+        "ann/main.lua was graded, and not ann/main (1).lua, ann/again/main.lua.",
+    ]
+    assert "hand in their folder" in read_one(tmp_path / "ann/main.lua").notes[0]
+
+
+def test_work_that_is_a_bundled_ai_is_noted(write):
+    assert read_one(write("a.lua", WULLIE)).notes == ["a.lua is an unedited copy of daft_wullie."]
+    champion = pl.AI("champion").script.files["champion.lua"]
+    assert read_one(write("b.lua", b"-- mine\n" + champion)).notes == ["It is built on the bundled champion."]
+    assert read_one(write("c.lua", WULLIE + b"-- mine")).notes == []
+
+
+@pytest.mark.parametrize(
+    ("main", "helper", "essay", "old", "rows"),
+    [
+        (
+            "lovelaceada_LATE_4101_88001_main-1.lua",
+            "lovelaceada_LATE_4101_88002_helper-1.lua",
+            "lovelaceada_4102_88003_essay.docx",
+            "notes.txt",
+            [("lovelaceada #2", "4101"), ("lovelaceada", "4102")],
+        ),
+        (
+            "Task_1_a_l_attempt_2027-01-04-10-30-00_main.lua",
+            "Task_1_a_l_attempt_2027-01-04-10-30-00_helper.lua",
+            "Task_1_bo_attempt_2027-01-04-10-30-00.txt",
+            "Task_1_a_l_attempt_2027-01-03-23-00-00_main.lua",
+            [("a_l", None), ("bo", None)],
+        ),
+        (
+            "export/Ada L_7_assignsubmission_file_/main.lua",
+            "export/Ada L_7_assignsubmission_file_/helper.lua",
+            "export/Bo_8_assignsubmission_file/essay.docx",
+            "export/Ada L_7_assignsubmission_onlinetext_/onlinetext.html",
+            [("Ada L", "7"), ("Bo", "8")],
+        ),
+    ],
+    ids=["Canvas", "Blackboard", "Moodle"],
+)
+def test_a_course_sites_files_are_grouped_by_student(write, tmp_path, main, helper, essay, old, rows):
+    for name, data in {main: GOOD, helper: b"", essay: b"", old: b"?", "model answer.lua": WULLIE}.items():
+        write(f"class/{name}", data)
+    found = {(each.student, each.id): each for each in read_class(tmp_path / "class")[0]}
+    assert set(found) == {*rows, ("model answer", None)}
+    ada, bo = (found[row] for row in rows)
+    assert ada.script.files == {"main.lua": GOOD, "helper.lua": b""}
+    assert ("It was handed in late." in ada.notes) == ("LATE" in main)
+    assert "no .lua file" in bo.problem
+
+
+def test_grading_again_keeps_an_edited_gradebook_and_drops_the_pages_of_those_who_left(write, tmp_path):
+    for name in ("Zoë 李", "bo", "cy"):
+        write(f"class/{name}.lua", "?")
+    pl.grade(tmp_path / "class/bo.lua", **QUIET)
+    book = pl.grade(tmp_path / "class", **QUIET)
+    assert book.table.student.tolist() == ["Zoë 李", "bo", "cy"]
+    assert pl.grade(tmp_path / "class", **QUIET).earlier is None
+
+    write("class-grades/gradebook.csv", "my marks")
+    write("class-grades/students/mine_123456.html", "my page")
+    (tmp_path / "class/cy.lua").unlink()
+    assert pl.grade(tmp_path / "class", **QUIET).earlier.read_text() == "my marks"
+    assert sorted(page.stem[:-7] for page in (book.folder / "students").iterdir()) == ["Zoë_李", "bo", "mine"]
+    with pytest.raises(pl.ArgumentError, match="grades of a class"):
+        pl.grade(tmp_path / "class/bo.lua", book.folder, **QUIET)
+
+
 def test_a_class_is_graded_and_a_student_gets_the_same_row(write, tmp_path, monkeypatch, capsys):
     write("class/random.lua", WULLIE)
     write("class/=cmd() <b>.lua", "function turn() error('<script>x</script>', 0) end")
@@ -91,6 +173,7 @@ def test_a_class_is_graded_and_a_student_gets_the_same_row(write, tmp_path, monk
     assert ("<script>" in faulty, "<b>" in faulty, "&lt;script&gt;x" in faulty) == (False, False, True)
     assert "could not be played" in broken
     assert "A loss against" in sound
+    assert "random #2" not in sound
 
     assert main(["grade", "--one", str(write("home/other name/main.lua", WULLIE).parent), "--workers", "1"]) == 0
     assert f" {table.score['random']:.3f} " in capsys.readouterr().out

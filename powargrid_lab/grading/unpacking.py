@@ -1,0 +1,109 @@
+"""Reading the Lua in a student's files, folders and zips. Nothing is ever unpacked to disk."""
+
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from powargrid_lab.errors import AIError
+
+MAX_BYTES = 20 * 2**20
+MAX_FILES = 2000
+
+LUA, ZIP = re.compile(r"\.lua(\.txt)?$", re.IGNORECASE), re.compile(r"\.zip$", re.IGNORECASE)
+OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tar|tgz|tar\.\w+)$", re.IGNORECASE)
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+
+Files = dict[PurePosixPath, bytes]
+
+
+class Unpacked(NamedTuple):
+    """`refusals` say why an archive was not read. `others` are the files that are not Lua."""
+
+    lua: Files
+    others: list[PurePosixPath]
+    refusals: list[str]
+
+
+def unpack(paths: Mapping[Path, str]) -> Unpacked:
+    """Read some files and folders, each under a name of its own, and any zips there. Links inside are not followed."""
+    found, size = Unpacked({}, [], []), 0
+    for count, (name, path) in enumerate(_on_disk(paths), start=1):
+        if LUA.search(name.name):
+            size += path.stat().st_size
+            _check_size(count, size, "The submission")
+            found.lua[name] = path.read_bytes()
+        elif ZIP.search(name.name):
+            try:
+                lua, others = _in_zip(path, name)
+            except AIError as error:
+                found.refusals.append(str(error))
+            else:
+                size += sum(map(len, lua.values()))
+                found.lua.update(lua)
+                found.others.extend(others)
+        elif OTHER_ARCHIVE.search(name.name):
+            found.refusals.append(f"Only zip archives can be read, not {name}. Hand in a zip, a folder or a .lua file.")
+        else:
+            found.others.append(name)
+        _check_size(count, size, "The submission")
+    return found
+
+
+def text(name: str) -> str:
+    return name.encode(errors="replace").decode()
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith(".") or name == "__MACOSX"
+
+
+def _on_disk(paths: Mapping[Path, str]) -> Iterator[tuple[PurePosixPath, Path]]:
+    names = list(paths.values())
+    for top, given in paths.items():
+        name = PurePosixPath(text(top.name) if given and names.count(given) > 1 else given)
+        if top.is_file():
+            yield name if given else name / text(top.name), top
+        for folder, folders, files in os.walk(top):
+            folders[:] = sorted(inner for inner in folders if not is_clutter(inner))
+            for path in (Path(folder, file) for file in sorted(files) if not is_clutter(file)):
+                if path.is_file() and not path.is_symlink():
+                    yield name / text(path.relative_to(top).as_posix()), path
+
+
+def _in_zip(path: Path, name: PurePosixPath) -> tuple[Files, list[PurePosixPath]]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = _members(archive, name.name)
+            _check_size(len(members), sum(member.file_size for member in members.values()), name.name)
+            lua = {}
+            for inner, member in members.items():
+                if LUA.search(inner.name):
+                    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                        raise AIError(f"{name.name} is compressed in an unusual way. Make an ordinary zip.")
+                    with archive.open(member) as opened:
+                        lua[name / inner] = opened.read(member.file_size)  # no further, whatever the stream holds
+            return lua, [name / inner for inner in members if not LUA.search(inner.name)]
+    except _BAD_ZIP as error:
+        raise AIError(f"{name.name} is not a zip that can be read: {error}") from None
+
+
+def _members(archive: zipfile.ZipFile, name: str) -> dict[PurePosixPath, zipfile.ZipInfo]:
+    members = {}
+    for member in archive.infolist():
+        path = PurePosixPath(member.filename.replace("\\", "/"))
+        if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", str(path)):
+            raise AIError(f"{name} is refused: the path {member.filename!r} leaves its folder.")
+        if not member.is_dir() and not any(map(is_clutter, path.parts)):
+            members[path] = member
+    return members
+
+
+def _check_size(files: int, size: int, what: str) -> None:
+    if size > MAX_BYTES:
+        raise AIError(f"{what} is refused: it unpacks to more than the limit of {MAX_BYTES // 2**20} MB.")
+    if files > MAX_FILES:
+        raise AIError(f"{what} is refused: it has more than the limit of {MAX_FILES:,} files.")
