@@ -24,6 +24,9 @@ QUIET_SECONDS = 1
 # JupyterLab hands a widget's messages to another thread, so a click can arrive while a cell is playing.
 STEPPING = RLock()
 
+_RETRY = "retry() reloads the script that faulted, and plays that turn again."
+_REPLAY = "To try an edit, start a Match with the same seed, or go back with fork(at=a row of actions).reload()."
+
 
 def _table(name: str, doc: str) -> Any:
     def build(match: "Cursor") -> "pd.DataFrame":
@@ -149,18 +152,21 @@ class Cursor:
         """
         with STEPPING:
             if self.result:
-                raise ArgumentError("The game is over. After a fault, retry() reloads and plays that turn again.")
+                raise ArgumentError(f"The game is over. {_RETRY if self._faults() else _REPLAY}")
             self._reload(self._moment.turn + (self._moment.step > 0), player, ai)
         return self._announce()
 
     def retry(self, ai: "AILike | None" = None) -> Self:
         """Go back to the latest fault, reload that player's script, and play the turn again."""
         with STEPPING:
-            faults = [number for number, turn in enumerate(self._record.turns[: self._moment.turn]) if turn.fault]
-            if not faults:
-                raise ArgumentError("No script has faulted. To change one in mid-game, use reload().")
+            if not (faults := self._faults()):
+                advice = _REPLAY if self.result else "To change one in mid-game, use reload()."
+                raise ArgumentError(f"No script has faulted. {advice}")
             self._reload(faults[-1], self._record.turns[faults[-1]].player, ai)
         return self.step_turn()
+
+    def _faults(self) -> list[int]:
+        return [number for number, turn in enumerate(self._record.turns[: self._moment.turn]) if turn.fault]
 
     def _reload(self, turn: int, player: int | None, ai: "AILike | None") -> None:
         record, setup = self._record, self._record.setup

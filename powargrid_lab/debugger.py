@@ -196,7 +196,9 @@ class Debugger:
     def _go(self, how: str) -> Self:
         with self._changing():
             self._paused.go(how, self._breakpoints)
-            self._arrive()
+            places = [f"{frame.file}:{frame.line}" for frame in self.stack]
+            blamed = self._paused.pause.turn.log().console[-1].source if self.status == "fault" else None
+            self._arrive(places.index(blamed) if blamed in places else 0)
         return self
 
     def _arrive(self, level: int = 0) -> None:

@@ -41,8 +41,8 @@ class Comparison:
         if self.distinct_games < self.games / 2:
             lines.append(f"Only {self.distinct_games:,} of the games differ. Add jitter or maps for more evidence.")
         faults = self.runs._results.dropna(subset="fault").ai.value_counts()
-        lines += [f"{ai} faulted in {count:,} games; see .runs.matches.error." for ai, count in faults.items() if count]
-        return "\n".join(lines)
+        lines += [f"{ai} faulted in {count:,} games." for ai, count in faults.items() if count]
+        return "\n".join(lines + self.runs._errors())
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,10 +70,10 @@ class _Search:
     def _fresh(self) -> tuple[float, float, float] | None:
         return (self.confirmation.score, *self.confirmation.interval) if self.confirmation else None
 
-    def _summary(self, shown: pd.DataFrame) -> str:
+    def _verdict(self) -> str:
         best = ", ".join(f"{name}={value}" for name, value in self.best.items()) or "the AI as it was"
         confirmed = self.confirmation or "It was interrupted, so this is not confirmed."
-        return f"{shown.to_string(float_format='{:.3f}'.format, index=False)}\nBest: {best}. {confirmed}"
+        return f"Best: {best}. {confirmed}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,19 +84,23 @@ class Sweep(_Search):
     """
 
     by_map: pd.DataFrame
+    _mirror: bool = False  # an AI played itself, so every score is a half
 
-    def plot(self, ax: "Axes | None" = None, *, measure: str = "score", map: str | None = None) -> "Figure":
+    def plot(self, ax: "Axes | None" = None, *, measure: str | None = None, map: str | None = None) -> "Figure":
         """For one setting, a curve for each map with 95% bands. For two, a surface.
 
-        `measure` may also be `rounds`, `draws` or `first_seat`, which say more about a rule than the
-        score does. `map` keeps only that map.
+        `measure` is `score`, `rounds`, `draws` or `first_seat`. By default it is the score, or the rounds
+        if an AI played itself under changing rules. `map` keeps only that map.
         """
         from powargrid_lab.views import search_plots
 
+        measure = ("rounds" if self._mirror else "score") if measure is None else measure
         if measure not in list(search_plots.MEASURES):
             raise ArgumentError(unknown("measure", measure, search_plots.MEASURES))
         names, table, by_map = list(self.best), self.table, self.by_map
         title = f"{self.ai.name} by {' and '.join(names)}"
+        opponents = {self.runs._plan.entrants[label].name for _, label in self.runs._plan.pairings}
+        title += f", against {' and '.join(sorted(opponents))}" if opponents != {self.ai.name} else ""
         if map is not None:
             if map not in list(self.runs._plan.maps):
                 raise ArgumentError(unknown("map", map, self.runs._plan.maps))
@@ -108,7 +112,8 @@ class Sweep(_Search):
         return search_plots.surface(table, names, measure, fresh, title, ax)
 
     def __repr__(self) -> str:
-        return self._summary(self.table)
+        even = "An AI scores 50% against itself under any rules, so no value is best. See the last three columns."
+        return f"{_shown(self.table)}\n{even if self._mirror else self._verdict()}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -130,7 +135,11 @@ class Tuning(_Search):
         return search_plots.trials(self.table, column, self._fresh, f"Tuning {self.ai.name}", ax)
 
     def __repr__(self) -> str:
-        return self._summary(self.table.nlargest(5, "score"))
+        return f"{_shown(self.table.nlargest(5, 'score'))}\n{self._verdict()}"
+
+
+def _shown(table: pd.DataFrame) -> str:
+    return table.to_string(float_format="{:.3f}".format, index=False)
 
 
 def _scored(score: float, low: float, high: float, games: int) -> str:

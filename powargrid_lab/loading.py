@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from powargrid_lab.errors import FileError
 from powargrid_lab.match import Match
 from powargrid_lab.play import saving
 
@@ -17,4 +18,6 @@ def load(path: str | PathLike[str]) -> "Match | Runs":
         from powargrid_lab.runs import Runs
 
         return Runs._open(path)
+    if Path(path).suffix == ".parquet":
+        raise FileError(f"{path} is a table: read it with pandas.read_parquet. To open a store, give its folder.")
     return Match._of(*saving.load(path))

@@ -16,8 +16,8 @@ def lua_ai(line: str, cell: str) -> None:
     """
     from IPython.core.error import UsageError
 
-    from powargrid_lab.errors import PowargridError
-    from powargrid_lab.players.ai import define
+    from powargrid_lab.errors import PowargridError, ScriptError
+    from powargrid_lab.players.ai import DEFINED, define
 
     parser = argparse.ArgumentParser(usage=USAGE, add_help=False, exit_on_error=False)
     parser.add_argument("name", nargs="?")
@@ -27,6 +27,9 @@ def lua_ai(line: str, cell: str) -> None:
         if extra or not options.name:
             raise UsageError(f"Give the AI one name: {USAGE}")
         define(options.name, "\n" + cell, options.shared)  # the magic is line 1, so errors match the cell's lines
+    except ScriptError as error:
+        kept = f"\n{options.name} is still the version that last loaded." if options.name in DEFINED else ""
+        raise UsageError(f"{error}{kept}") from None
     except (PowargridError, argparse.ArgumentError, ValueError) as error:
         raise UsageError(str(error)) from None
 

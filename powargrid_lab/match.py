@@ -11,6 +11,7 @@ from powargrid_lab.errors import ArgumentError
 from powargrid_lab.files import replacing
 from powargrid_lab.human import Playable
 from powargrid_lab.play import forking, saving
+from powargrid_lab.play.listing import clipped
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.play.timeline import Moment
@@ -204,4 +205,5 @@ class Match(Playable):
         players = " v ".join(ai.label for ai in self.ais)
         status = self._record.describe_result() if self.result else f"round {self.state.round}"
         caution = f"; unrepeatable, because {self.unrepeatable}" if self.unrepeatable else ""
-        return f"<Match {players} on {self.map.name}, seed {self.seed}: {status}{caution}>"
+        faults = "".join(f". {clipped(fault, 200)}" for fault in self._record.describe_faults(self._moment.turn))
+        return f"<Match {players} on {self.map.name}, seed {self.seed}: {status}{caution}{faults}>"

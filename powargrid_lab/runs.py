@@ -15,6 +15,7 @@ from powargrid_lab.experiments.planning import listed
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.match import Match
+from powargrid_lab.play.listing import printable
 from powargrid_lab.play.saving import reading
 
 if TYPE_CHECKING:
@@ -66,6 +67,18 @@ class Runs:
         """False if the run was interrupted."""
         return len(self._matches) == self._planned
 
+    def where(self, **values: Any) -> "Runs":
+        """Only some matches, by columns of `results`: `runs.where(cannon_cost=60, map=["isle", "pit"])`."""
+        rows = self._results
+        for column, wanted in values.items():
+            self._check_column(column)
+            present = self._results[column].dropna().unique().tolist()
+            for value in listed(wanted):
+                if value not in present:
+                    raise ArgumentError(unknown(f"value of {column}:", value, map(str, present[:50])))
+            rows = rows[rows[column].isin(listed(wanted))]
+        return Runs(self._plan, self._arena, rows.match_id.unique().tolist())
+
     def standings(self) -> pd.DataFrame:
         """Each AI's score with its 95% interval, its wins, draws and losses, and its faults."""
         return statistics.standings(self._results)
@@ -73,8 +86,7 @@ class Runs:
     def scores(self, by: str | Sequence[str] = ("ai", "opponent")) -> pd.DataFrame:
         """The score, with its 95% interval, for each group of `results`: `runs.scores(["ai", "map"])`."""
         for column in listed(by):
-            if column not in self._results:
-                raise ArgumentError(unknown("column of results:", column, self._results.columns))
+            self._check_column(column)
         return statistics.scores(self._results, listed(by))
 
     def ratings(self) -> pd.DataFrame:
@@ -112,6 +124,10 @@ class Runs:
         _, moves = next(self._arena.store.moves([self._plan.key(fixture)]))
         return Match._of(outcomes.rebuild(self._plan.setup(fixture), moves))
 
+    def _check_column(self, name: str) -> None:
+        if name not in self._results:
+            raise ArgumentError(unknown("column of results:", name, self._results.columns))
+
     def _known(self, ids: list[Any]) -> list[int]:
         known = set(self._matches.match_id.tolist())
         for match_id in ids:
@@ -125,6 +141,11 @@ class Runs:
     def __repr__(self) -> str:
         done = f"{len(self):,} matches" if self.complete else f"{len(self):,} of {self._planned:,} matches (unfinished)"
         lines = [done, self.standings().to_string(float_format="{:.3f}".format)]
+        if pooled := tables.mixed(self._plan, self._results):
+            lines.append(f"This pools several values of {' and '.join(pooled)}. See .scores(...) and .where(...).")
+        return "\n".join(lines + self._errors())
+
+    def _errors(self) -> list[str]:
+        """The commonest errors, a line for each."""
         faults = self._matches.dropna(subset="error").error.str.split("\n").str[0].value_counts()
-        lines += [f"{count:,} × {ascii(error)[1:-1]}" for error, count in faults.head(5).items()]
-        return "\n".join(lines)
+        return [f"{count:,} × {printable(str(error))}" for error, count in faults.head(5).items()]

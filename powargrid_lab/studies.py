@@ -126,8 +126,10 @@ def sweep(
         runs = _run(arena, plan, "sweep")
         table, by_map = (grid.scores(runs._results, by) for by in ([], ["map"]))
         best, label, variant = grid.winner(plan, table)
-        confirmation = _confirm(arena, replace(plan, variants=[variant]), label) if runs.complete else None
-    return Sweep(table, best, plan.entrants[label], confirmation, runs, by_map)
+        mirror = against is None and grid.rules_only and bool((table.score == 0.5).all())
+        to_confirm = runs.complete and not mirror
+        confirmation = _confirm(arena, replace(plan, variants=[variant]), label) if to_confirm else None
+    return Sweep(table, best, plan.entrants[label], confirmation, runs, by_map, mirror)
 
 
 def tune(

@@ -10,7 +10,7 @@ from pathlib import Path
 from powargrid_lab import bundled
 from powargrid_lab.errors import FileError
 from powargrid_lab.files import replacing
-from powargrid_lab.players.ai import bundled_ais
+from powargrid_lab.players.ai import HUMAN, bundled_ais
 
 TOUR = "notebooks/01_tour.ipynb"
 
@@ -35,7 +35,9 @@ def new_ai(folder: Path) -> Path:
     folder = folder.expanduser()
     if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
         raise FileError(f"{folder} exists already. Choose another name.")
-    if str(folder) in bundled_ais():
+    if folder.suffix == ".lua":
+        raise FileError(f"This makes a folder with main.lua in it. Give only its name: {folder.with_suffix('')}")
+    if str(folder) in (*bundled_ais(), HUMAN):
         raise FileError(f"{folder} is a bundled AI. Choose another name, such as my_{folder}.")
     settings = {"runtime.version": "Lua 5.2", "workspace.library": [".library"], "diagnostics.globals": ["turn"]}
     shared = bundled.AI_SCRIPTS / "shared"

@@ -44,4 +44,5 @@ def test_new_starts_an_ai_that_plays_and_never_overwrites(tmp_path, capsys):
     assert pl.Match("isle", [tmp_path / "mine", "random"], seed=1).play().result.winner == 0
     assert (tmp_path / "mine/.library/powargrid.lua").read_text().startswith("---@meta")
     assert main(["new", str(tmp_path / "mine")]) == 2
+    assert main(["new", str(tmp_path / "other.lua")]) == 2
     assert "exists already" in capsys.readouterr().err

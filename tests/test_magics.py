@@ -28,7 +28,7 @@ def test_importing_the_package_is_enough_for_a_cell_to_play_on_workers():
 def test_running_a_cell_again_reloads_and_a_broken_one_changes_nothing():
     lua_ai("mine", "function turn() print('one') end")
     match = pl.Match("isle", ["mine", "random"], seed=1).step_turn().step_turn()
-    with pytest.raises(UsageError, match=r"mine\.lua:3:"):
+    with pytest.raises(UsageError, match=r"mine\.lua:3:.*\nmine is still the version"):
         lua_ai("mine", "function turn()\n if then end")
     match.reload().step_turn().step_turn()
     lua_ai("mine", "function turn() print('two') end")

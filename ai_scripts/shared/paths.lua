@@ -5,7 +5,8 @@
 --   from     the starts; by default, all the powered pieces of `player`
 --   player   whose route it is; by default, yours
 --   costs    what entering a tile costs: { own = 1, empty = 3, enemy = 20 }, or function(tile).
---            By default own and empty tiles cost 1. math.huge or nil blocks a tile.
+--            By default own and empty tiles cost 1, and an enemy's are blocked, even as goals.
+--            math.huge, or nil from a function, blocks a tile.
 --   avoid    tiles that are never entered, as water, rock and allies' pieces never are
 --   jitter   up to this much is added to each tile's cost: the same all match, and set by the seed
 --   weight   multiplies the heuristic: 0 is Dijkstra, 1 is A*, more is faster but not always best,

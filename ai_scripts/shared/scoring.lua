@@ -82,6 +82,7 @@ end
 
 --- Works down the candidates until `act(tile, option, score)` returns true for one, and returns its
 --- tile and option. `act` passes one over with `return false, "why"`, as the game's actions do.
+--- If it returns nothing, the candidate is chosen when an action of its succeeded.
 --- With no `act`, the best is chosen. Candidates that score below `minimum` are never tried.
 ---@param act function?
 ---@param minimum number?

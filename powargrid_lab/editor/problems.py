@@ -32,6 +32,8 @@ def find(map: Map) -> list[Problem]:
     for number, seat in enumerate(map.seats):
         if lost := cut_off(seat):
             found.append(Problem(f"Player {number} starts with pieces that are cut off from its plants.", lost))
+        if (rounds := seat.objectives.survive or 0) > (limit := map.rules.round_limit):
+            found.append(Problem(f"Player {number} must survive {rounds} rounds, but games end after {limit}."))
         if seat.plants and _is_marooned(map, seat):
             found.append(Problem(f"Player {number} has no way over land to an enemy.", seat.plants[:DEFAULT_PLANTS]))
     if not map.fixed_seats and len({min(len(seat.plants), DEFAULT_PLANTS) for seat in map.seats} - {0}) > 1:

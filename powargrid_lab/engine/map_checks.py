@@ -110,6 +110,8 @@ def _move(table: Table, ground: Ground, what: str) -> moves.Move:
     action, piece, direction = (table.get(key) and str(table[key]) for key in ("action", "piece", "direction"))
     if action not in ("build", "charge", "overcharge"):
         raise MapError(f"{what}: {unknown('action', action, ('build', 'charge', 'overcharge'))}")
+    if (symbol := ground.rows[y][x]) != ".":
+        raise MapError(f"{what} is on {'water' if symbol == '~' else 'rock'}, not land.")
     code = moves.encode(ground.width, ground.height, action, x, y, piece if action == "build" else None, direction)
     if isinstance(code, str):
         raise MapError(f"{what}: {code}.")

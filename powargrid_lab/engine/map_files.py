@@ -38,10 +38,15 @@ def load_map(map: MapLike) -> Map:
         return _parse(path.read_text(encoding="utf-8-sig"), path.stem)
     except UnicodeDecodeError as error:
         raise MapError(f"{path}: Save this file as UTF-8 ({error}).") from None
-    except (PowargridError, tomllib.TOMLDecodeError, OSError) as error:
+    except (PowargridError, OSError) as error:
         raise MapError(f"{path}: {error}") from None
 
 
 @lru_cache(maxsize=64)
 def _parse(text: str, default_name: str) -> Map:
-    return Map.from_dict({"name": default_name, **tomllib.loads(text)})
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        curly = '. The file has curly quotes; TOML needs straight ones: "' if {"\u201c", "\u201d"} & set(text) else ""
+        raise MapError(f"{error}{curly}") from None
+    return Map.from_dict({"name": default_name, **table})

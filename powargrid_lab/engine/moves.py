@@ -37,6 +37,8 @@ def encode(width: int, height: int, action: str, x: Any, y: Any, piece: Any, dir
     if verb == n.END:
         return verb * width * height
     if x not in range(width) or y not in range(height):
+        if y is None:
+            return "a place is two numbers, such as tile.x and tile.y"
         return f"({x!r}, {y!r}) is not a tile of the board"
     return (verb * height + int(y)) * width + int(x)
 

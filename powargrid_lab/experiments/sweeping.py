@@ -31,6 +31,7 @@ class Grid:
                 of_rules[name] = list(dict.fromkeys(Rules(**{rule: value}).named()[rule] for value in given))
             else:
                 raise ArgumentError(unknown(f"parameter of {base.name}, or rule:", name, [*declared, *RULE_NAMES]))
+        self.rules_only = not of_ai
         self._of_ai, self._of_rules = _combinations(of_ai), _combinations(of_rules)
         self.ais = [AI(base, **params) for params in self._of_ai]
         self.rules = [

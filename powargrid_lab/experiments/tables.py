@@ -51,6 +51,13 @@ def results(plan: Plan, matches: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
+def mixed(plan: Plan, results: pd.DataFrame) -> list[str]:
+    """The rules and handicaps that have more than one value on a map, for one AI against another."""
+    names = [name for name in (*varied_rules(plan), "plants", "opponent_plants") if name in results]
+    counts = results.groupby(["map", "ai", "opponent"], observed=True)[names].nunique()
+    return [name for name in names if (counts[name] > 1).any()]
+
+
 def varied_rules(plan: Plan) -> list[str]:
     return list(dict.fromkeys(name for rules in plan.variants for name in rules.named()))
 

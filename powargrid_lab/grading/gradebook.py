@@ -49,8 +49,8 @@ class Gradebook:
     def __repr__(self) -> str:
         shown = self.table.drop(columns=[*_TEXTS[1:], "seed", "version", "page"])
         lines = [*shown.to_string(index=False, float_format="{:.3f}".format, na_rep="").splitlines(), ""]
-        remarks = (self.table.problem.fillna("").str[:200] + " " + self.table.notes.fillna("")).str.strip()
-        lines += [f"{student}: {remark}" for student, remark in zip(shown.student, remarks, strict=True) if remark]
+        remarks = self.table.set_index("student")[["problem", "notes"]].stack().dropna()
+        lines += [f"{student}: {remark[:300]}" for (student, _), remark in zip(remarks.index, remarks, strict=True)]
         lines += [f"Ignored: {', '.join(self.ignored)}"] if self.ignored else []
         lines += [f"The gradebook and the pages are in {self.folder}"]
         lines += [f"The gradebook that was there is now {self.earlier}"] if self.earlier else []

@@ -36,6 +36,8 @@ def find_decision(timeline: Timeline, reached: Moment, number: object) -> tuple[
     found = list(timeline.decisions(reached))
     if not found:
         raise ArgumentError("No AI has scored a decision yet. Step or play the match first.")
+    if hasattr(number, "decision"):
+        raise ArgumentError("A decision is given by its number. For a row of match.decisions, that is row.decision.")
     _, played, decision = found[whole_number("decision", number, 0, len(found) - 1)]
     return played, next(i for i, each in enumerate(played.log.decisions) if each is decision), decision
 
@@ -100,7 +102,7 @@ def reloaded(record: Record, turn: int, player: int, source: "AILike | None") ->
     if source is not None:
         new = as_ai(source)
     elif old.reread is None:
-        raise AIError(f"{old.label} did not come from a file or a cell here. Say what to load: reload(ai=path).")
+        raise AIError(f"{old.label} cannot be read again from a Lua file or cell here. Say what to load, with ai=.")
     else:
         new = AI(old)
         new.script = old.reread()

@@ -69,6 +69,11 @@ class Record:
         outcome = "a draw" if winner is None else f"{names} {'wins' if len(seats) == 1 else 'win'}"
         return f"{outcome} in round {rounds}" + ("" if reason == "plants" else f" ({reason.replace('_', ' ')})")
 
+    def describe_faults(self, turns: int) -> list[str]:
+        """What went wrong in the first so many turns, a line for each player that faulted."""
+        errors = ((turn.player, turn.log().console[-1].text) for turn in self.turns[:turns] if turn.fault)
+        return [f"Player {player} faulted: " + error.partition("\n")[0] for player, error in errors]
+
     def seat(self, player: int, turn: int) -> Player:
         """A new player for a seat, as it is at the start of a turn."""
         setup, since = self.setup, self.setup.script_since(player, turn)

@@ -1,7 +1,10 @@
 """An AI: a script, and values for its parameters."""
 
+import os
 import re
+import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -121,6 +124,8 @@ def define(name: str, source: str, shared: str | PathLike[str] | None = None) ->
     script = gather(f"{name}.lua", source.encode(errors="replace"), shared=_shared_folder(shared) if shared else None)
     try_loading(script)
     DEFINED[name] = script
+    if os.path.isfile(f"{name}/main.lua"):
+        warnings.warn(f'"{name}" now means this cell. For the folder, write "./{name}".', stacklevel=1)
 
 
 def _bundled() -> dict[str, Path]:
@@ -134,12 +139,26 @@ def _locate(source: object) -> tuple[str, Callable[..., Script]]:
     if isinstance(source, str) and source in DEFINED:
         return source, partial(_defined, source)
     known = _bundled()
-    path = known[source] if isinstance(source, str) and source in known else Path(source).expanduser()
+    path = Path(source).expanduser()
+    if isinstance(source, str) and source in known:
+        path = known[source]
+        _warn_of_copies(path)
     if not path.exists():
+        if os.path.isfile(f"{path}.lua"):
+            raise AIError(f"There is no file or folder {source}. Did you mean {f'{source}.lua'!r}?")
         beside = [str(other) for other in path.parent.glob("*.lua")][:20]
         raise AIError(f"There is no such file or folder. {unknown('AI', str(source), [*known, *DEFINED, *beside])}")
     path = path.absolute() if path.name not in ("", "..") else path.resolve()
     return path.parent.name if path.name == "main.lua" else path.name.removesuffix(".lua"), partial(read_script, path)
+
+
+def _warn_of_copies(original: Path) -> None:
+    """A name never means a file that happens to lie nearby, which surprises whoever has just edited that file."""
+    for copy in (folder + original.name for folder in ("./", "ai_scripts/", "../ai_scripts/")):
+        with suppress(OSError, AIError):
+            if not original.samefile(copy) and read_script(Path(copy)).digest != read_script(original).digest:
+                message = f'"{original.stem}" is the bundled AI. Your copy differs; to play that, write "{copy}".'
+                warnings.warn(message, stacklevel=1)
 
 
 def _defined(name: str, shared: Path | None = None) -> Script:

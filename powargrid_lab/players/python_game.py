@@ -5,6 +5,8 @@ import random
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath
+from traceback import walk_tb
+from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -129,7 +131,7 @@ class Decision:
     def take_best(self, act: Callable[[Any, Any], Any] | None = None, minimum: float = -math.inf) -> Any:
         """Call `act(tile, option)` from the best down until it returns something true. Give that tile and option.
 
-        With no `act`, the best is chosen. None if nothing is.
+        If it returns None, an action that succeeded counts. With no `act`, the best is chosen. None if nothing is.
         """
         taken = self._work_down(act or (lambda *_: True), minimum, 1)
         return self._candidates[taken[0]][:2] if taken else None
@@ -144,11 +146,12 @@ class Decision:
             number for number, (*_, score, _) in enumerate(self._candidates) if score >= minimum or number == forced
         ]
         for number in sorted(good, key=lambda number: (number != forced, -self._candidates[number][2])):
-            outer, game._origin = game._origin, (self._number, number)
+            outer, game._origin, accepted = game._origin, (self._number, number), len(game._writer.codes)
             try:
                 answer = act(*self._candidates[number][:2])
             finally:
                 game._origin = outer
+            answer = len(game._writer.codes) > accepted if answer is None else answer
             self._reasons[number] = None if answer else getattr(answer, "reason", None) or "declined"
             taken += [number] * bool(answer)
             if len(taken) == wanted:
@@ -183,4 +186,15 @@ def _source() -> str:
     frame = sys._getframe(1)
     while frame.f_back and frame.f_code.co_filename.startswith(_HERE):
         frame = frame.f_back
-    return f"{frame.f_code.co_qualname.partition('.<')[0]}:{frame.f_lineno}"
+    return _place(frame, frame.f_lineno)
+
+
+def source_of(error: Exception) -> str | None:
+    """The last line in the agent's own file that an error passed through."""
+    calls = [call for call in walk_tb(error.__traceback__) if not call[0].f_code.co_filename.startswith(_HERE)]
+    own = [call for call in calls if call[0].f_code.co_filename == calls[0][0].f_code.co_filename]
+    return _place(*own[-1]) if own else None
+
+
+def _place(frame: FrameType, line: int) -> str:
+    return f"{frame.f_code.co_qualname.partition('.<')[0]}:{line}"

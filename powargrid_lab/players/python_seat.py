@@ -7,15 +7,18 @@ from functools import partial
 from typing import Any
 
 from powargrid_lab.engine.state import State
+from powargrid_lab.errors import AIError
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.log import WHAT_IF, LogWriter
 from powargrid_lab.players.parameters import Parameter
 from powargrid_lab.players.protocol import Place, Turn
-from powargrid_lab.players.python_game import Game
+from powargrid_lab.players.python_game import Game, source_of
 from powargrid_lab.players.python_grids import describe_error
 
 
 def is_agent(source: object) -> bool:
+    if inspect.isclass(source) and not {"turn", "__call__"} & set(dir(source)):
+        raise AIError(f"The class {source.__name__} needs a method turn(self, game).")
     return callable(source) or callable(getattr(source, "turn", None))
 
 
@@ -73,17 +76,17 @@ class PythonSeat:
         writer.open_with(self._place.opening)
         self._obey(writer)
         game = Game(writer, lambda: self._seed, number, forced, partial(self._before_action, writer))
-        fault, explanation = None, ""
+        fault, explanation, source = None, "", None
         while not self._make_moves(writer) and agent:
             try:
                 self._think(agent, game)
             except _Interrupted:
                 continue
             except Exception as error:
-                fault, explanation = "script_error", describe_error(error)
+                fault, explanation, source = "script_error", describe_error(error), source_of(error)
             if fault or not self._obey(writer):
                 break
-        codes = writer.finish(fault, explanation)
+        codes = writer.finish(fault, explanation, source)
         return Turn(self._place.player, codes, writer.pack(game._decision_rows()), 0, fault, self._ai.doubt)
 
     def _think(self, agent: Callable[..., Any], game: Game) -> None:

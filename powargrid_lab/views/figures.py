@@ -56,7 +56,7 @@ def still(timeline: Timeline, moment: Moment, ax: Axes | None = None) -> Figure:
         for power, income, alive in zip(position["power"], position["income"], position["alive"], strict=True)
     ]
     _key(board, [_side(setting, seat, standing) for seat, standing in enumerate(standings)])
-    _notes(board, setting)
+    _notes(board, setting, timeline.record.describe_faults(moment.turn))
     return _figure_of(board.ax)
 
 

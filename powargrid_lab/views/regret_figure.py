@@ -45,17 +45,25 @@ def regret_map(table: pd.DataFrame, state: State, about: str, ax: Axes | None = 
     top: Data = {"transform": ax.transAxes, "va": "top"} | PLAIN_TEXT
     ax.text(0.03, 1 - 0.05 / height, verdict(table), size=11, weight="bold", gid="verdict", **top)
     note = f"{about}. {table.games.max():,} games for each candidate; ranges are 95% intervals."
+    shown = _one_for_each_tile(rows)
+    if len(shown) < sum(1 for row in rows if _tile(row)):
+        note += (
+            "\nWhere candidates share a tile, both boards show one that beats the AI's choice, or else its favourite."
+        )
     ax.text(0.03, 1 - 0.3 / height, note, size=8.5, color=MUTED, **top)
 
-    panels = [(0.05, "The AI's scores", _scores), (0.52, "Measured win rate", _rates)] if boards else []
+    par = next((row.win_rate for row in rows if row.chosen and row.games), 0.5)
+    points = heat({_tile(row): row.score for row in shown})
+    panels = [(0.05, "The AI's scores", points), (0.52, "Measured win rate", _rates(shown, par))] if boards else []
     for left, title, overlay in panels:
         inset = ax.inset_axes((left, 1 - (1.1 + boards) / height, 0.42, boards / height))
-        inset.set_anchor("NW" if overlay is _rates else "NE")
+        inset.set_anchor("NE" if overlay is points else "NW")
         board = AxesBoard(inset, scene.ground(state), window)
-        board.draw(scene.pieces(state), overlay(rows))
-        if overlay is _rates:
-            board.outline([tile for row in rows if row.gain_low > 0 and (tile := _tile(row))], "better")
-        board.outline([tile for row in rows if row.chosen and (tile := _tile(row))], "chosen", INK)
+        covered = set() if overlay is points else {_tile(row) for row in shown if row.games}  # by two lines of text
+        board.draw([piece for piece in scene.pieces(state) if tuple(piece[:2]) not in covered], overlay)
+        if overlay is not points:
+            board.outline([_tile(row) for row in shown if row.gain_low > 0], "better")
+        board.outline([_tile(row) for row in shown if row.chosen], "chosen", INK)
         inset.set_title(title, loc="left", size=9.5, color=INK, y=1, pad=17)
     scores, rates = (ax.inset_axes((left, 0.5 / height, 0.26, lower / height)) for left in (0.22, 0.52))
     _score_dots(Chart(scores, 0, 0), rows)
@@ -85,14 +93,15 @@ def _window(tiles: list[tuple[int, int]], state: State) -> tuple[range, range]:
     return around([x for x, _ in tiles], state.width), around([y for _, y in tiles], state.height)
 
 
-def _scores(rows: list[Any]) -> Data | None:
-    return heat({_tile(row): row.score for row in reversed(rows) if _tile(row)})
+def _one_for_each_tile(rows: list[Any]) -> list[Any]:
+    """The candidates for the boards. The best of several noisy rates runs high, so it must be better beyond doubt."""
+    by_merit = sorted(rows, key=lambda row: (row.gain if row.gain_low > 0 else 0, row.chosen, row.games, -row.rank))
+    return list({_tile(row): row for row in by_merit if _tile(row)}.values())
 
 
-def _rates(rows: list[Any]) -> Data:
-    """Each tile's best candidate: green where it wins more often than the AI's choice, and purple where less."""
-    measured = sorted((row for row in rows if row.games and _tile(row)), key=lambda row: row.win_rate)
-    par = next((row.win_rate for row in rows if row.chosen and row.games), 0.5)
+def _rates(rows: list[Any], par: float) -> Data:
+    """Green where a candidate wins more often than the AI's choice, which is `par`, and purple where less."""
+    measured = [row for row in rows if row.games]
     reach = max([FULL_COLOUR_GAIN, *(abs(row.win_rate - par) for row in measured)])
     scale = Scale([-reach, reach])
     cells = {

@@ -138,3 +138,10 @@ def test_the_output_has_a_widget_and_a_still_with_the_problems():
     editor.close()
     assert {"image/png", "application/vnd.jupyter.widget-view+json"} <= set(data)
     assert any("Player 2 needs a plant site." in text.get_text() for text in editor.draw().axes[0].texts)
+
+
+def test_a_round_to_survive_that_is_never_reached_is_pointed_out(write):
+    text = 'grid = "..."\n[[players]]\nplants = [[0, 0]]\nsurvive = 101\n[[players]]\nplants = [[2, 0]]'
+    assert [problem.text for problem in pl.MapEditor(write("m.toml", text)).problems] == [
+        "Player 0 must survive 101 rounds, but games end after 100."
+    ]

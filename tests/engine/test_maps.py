@@ -95,3 +95,15 @@ def test_the_handicap_takes_the_first_sites(write):
 def test_bad_rules_are_refused(rules):
     with pytest.raises(pl.ArgumentError, match=next(iter(rules))):
         pl.Rules(**rules)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"Café"', "\u201cCafé\u201d", "line 1.*curly quotes"),
+        ("[rules]", 'opening = [{piece = "line", at = [1, 1]}]\n[rules]', "opening move 1 is on water"),
+    ],
+)
+def test_slips_in_a_map_are_named(write, old, new, message):
+    with pytest.raises(pl.MapError, match=message):
+        pl.load_map(write("m.toml", GOOD.replace(old, new)))

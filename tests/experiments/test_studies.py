@@ -79,3 +79,21 @@ def test_tuning_finds_the_good_range_and_confirms_it(patient):
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(pl.PowargridError, match=message):
         call()
+
+
+def test_a_sweep_of_rules_in_self_play_names_no_winner_and_its_variants_can_be_told_apart():
+    found = pl.sweep("random", {"cannon_cost": [30, 60]}, maps="isle", games=4, workers=1, progress=False)
+    assert (found.confirmation, len(found.runs)) == (None, 8)
+    assert "no value is best" in repr(found)
+    assert "pools several values of cannon_cost" in repr(found.runs)
+    dear = found.runs.where(cannon_cost=60)
+    assert (dear.matches.cannon_cost.tolist(), dear.complete) == ([60] * 4, True)
+    assert "pools" not in repr(dear)
+    assert set(dear.turns.match_id) == set(dear.matches.match_id)
+    with pytest.raises(pl.ArgumentError, match="Choose from: 30, 60"):
+        found.runs.where(cannon_cost=45)
+
+
+def test_a_comparison_shows_the_error_that_decided_it(write):
+    found = pl.compare(write("torn.lua", "function turn("), "random", workers=1, progress=False)
+    assert f"{found.games} × torn.lua:1:" in repr(found)

@@ -41,6 +41,7 @@ def test_require_stays_in_its_folders(write, tmp_path, name, computed):
     assert "not found" in text
 
 
+@pytest.mark.filterwarnings("ignore:.*is the bundled AI")
 def test_the_working_directory_is_not_searched(write, monkeypatch, tmp_path):
     write("ailib.lua", "error('wrong one')")
     write("skirmish.lua", "error('wrong one')")

@@ -88,3 +88,15 @@ def test_the_regret_figure_marks_only_what_is_better_beyond_doubt():
         ax = Figure().add_subplot()
         assert regret_map(table.loc[kept], state, "a test", ax) is ax.figure
         assert ax.texts[0].get_text().startswith(verdict)
+
+
+@pytest.mark.parametrize(("gain_low", "score", "rate"), [(-0.1, "9", "40%\n30–50"), (0.1, "5", "60%\n50–70")])
+def test_both_regret_boards_show_the_same_candidate_of_a_tile(gain_low, score, rate):
+    columns = "x y option score rank chosen win_rate low high gain gain_low gain_high games refused"
+    rows = [
+        (2, 2, "tower", 9, 1, True, 0.4, 0.3, 0.5, 0, 0, 0, 100, None),
+        (2, 2, "cannon", 5, 2, False, 0.6, 0.5, 0.7, 0.2, gain_low, 0.3, 100, None),
+    ]
+    figure = regret_map(pd.DataFrame(rows, columns=columns.split()), pl.load_map("isle").start(), "a test")
+    scores, rates, *_ = figure.axes[0].child_axes
+    assert (labels(scores)[2, 2], labels(rates)[2, 2]) == (score, rate)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from lupa.lua52 import LuaRuntime
 
+from powargrid_lab.players.lua import hints
+
 HOST = Path(__file__).parent / "host"
 
 _compile = LuaRuntime(encoding=None, unpack_returned_tuples=True).execute((HOST / "compile.lua").read_bytes())
@@ -14,7 +16,7 @@ _compile = LuaRuntime(encoding=None, unpack_returned_tuples=True).execute((HOST 
 def compile_lua(source: bytes, chunk_name: bytes) -> tuple[bytes | None, bytes | None]:
     """The bytecode, or the compiler's complaint."""
     bytecode, complaint = _compile(source, chunk_name)
-    return bytecode, complaint
+    return bytecode, complaint and hints.for_syntax(complaint.decode(errors="replace"), source).encode()
 
 
 @lru_cache

@@ -125,7 +125,7 @@ class Runtime:
         if reason == b"value":
             command, arguments = self._ask("pause", text(details[0]))
         else:
-            decisions, fault, explanation = details
+            decisions, fault, explanation, source = details
             frames: list[Any] = []
             for kind, *row in found:
                 if kind == "frame":
@@ -134,7 +134,7 @@ class Runtime:
                     frames[-1][3 if kind == "local" else 4][row[0]] = row[1]
             found.clear()
             if fault:
-                writer.console.append((len(writer.actions), "error", text(explanation), None))
+                writer.console.append((len(writer.actions), "error", text(explanation), text(source)))
             turn = (writer.codes, writer.pack(decisions), 0, text(fault))
             command, arguments = self._ask("pause", (text(reason), frames, bytes(writer.state.memory), turn))
         return command.encode(), *_encoded(arguments)

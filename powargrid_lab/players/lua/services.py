@@ -11,7 +11,7 @@ from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Piece, State
 from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.log import LogWriter
-from powargrid_lab.players.lua import snapshot
+from powargrid_lab.players.lua import hints, snapshot
 from powargrid_lab.players.lua.compiler import compile_lua
 from powargrid_lab.players.scripts import Script, files_for
 from powargrid_lab.search import board_costs
@@ -20,7 +20,7 @@ from powargrid_lab.search.searcher import Searcher
 
 Ask = Callable[[str, Any], Any]  # puts a question to the caller in the middle of a turn, and waits
 
-NAMES = ("act", "changes", "prices", "say", "search", "draw", "module", "report")
+NAMES = ("act", "changes", "prices", "say", "search", "draw", "module", "advise", "report")
 _NO_TILES = np.empty(0, np.int64)
 
 
@@ -111,6 +111,9 @@ class Services:
                 bytecode, complaint = compile_lua(self.script.files[file], b"@" + file.encode(errors="replace"))
                 return bytecode, complaint or file.encode(errors="replace")
         return None, b"module '%s' not found in the AI's own folder or among the shared modules" % name
+
+    def advise(self, explanation: bytes, game_names: bytes) -> bytes:
+        return hints.for_fault(text(explanation), self.script, text(game_names).split()).encode()
 
     def report(self, *fields: Any) -> None:
         self.found.append(tuple(map(text, fields)))

@@ -24,7 +24,10 @@ local function perform(action, a, b, c, d, e)
   local answer = { act(action, plain(b), plain(c), plain(a), plain(d),
     decisions.current, decisions.candidate, stack.source(guard.thread)) }
   local refusal = type(answer[1]) == "string" and answer[1]
-  if not refusal then board.update(answer) end
+  if not refusal then
+    board.update(answer)
+    decisions.accepted = decisions.accepted + 1
+  end
   if whatIf.active then whatIf.check() end
   lock()
   if refusal then return false, refusal end

@@ -62,7 +62,7 @@ local function evaluate(expression, frame)
   return values.n == 1 and "nil" or concat(values, ", ", 2, values.n)
 end
 
-local function wait(reason, thread, fault, explanation)
+local function wait(reason, thread, fault, explanation, source)
   unlock()
   scopes = {}
   for level = 0, thread and DEEPEST or -1 do
@@ -70,7 +70,7 @@ local function wait(reason, thread, fault, explanation)
     if not frame then break end
     if byte(frame.source) == FILE then reportFrame(thread, level, frame) end
   end
-  local command = { pause(reason, decisions.text(), fault, explanation) }
+  local command = { pause(reason, decisions.text(), fault, explanation, source) }
   while command[1] == "evaluate" do command = { pause("value", evaluate(command[2], command[3])) } end
   how, from, fromDepth, breakLines, breakPlaces = command[1], thread, thread and depthOf(thread), {}, {}
   for i = 2, #command do
@@ -108,9 +108,9 @@ function debugger.turnStarts()
   how = from and how or "start"
 end
 
-function debugger.finish(fault, explanation, thread)
+function debugger.finish(fault, explanation, thread, source)
   guard.fault = nil -- so that expressions can still be worked out
-  wait(fault and "fault" or "finished", fault and thread, fault, explanation)
+  wait(fault and "fault" or "finished", fault and thread, fault, explanation, source)
 end
 
 return debugger

@@ -12,7 +12,8 @@ local records, recordOf = board.records, board.recordOf
 
 local LARGEST, LONGEST, REMEMBERED = 1e12, 200, 5000
 
-local decisions = {} -- .step counts actions; .current and .candidate say what an action now would be for
+-- .step counts actions and .accepted those that worked; .current and .candidate say what one now would be for.
+local decisions = { accepted = 0 }
 local logs, first, last = {}, 1, 0 -- this turn's decisions by their numbers, which count through the match
 local forced = {} -- for a what-if: by decision, the candidate to try first
 local buffers = {} -- reused from turn to turn, since growing a table is dear
@@ -56,7 +57,8 @@ function decisions.reset()
   end
 end
 
-local function stale()
+local function stale(decision)
+  if type(decision) ~= "number" then error("call a decision's functions with a colon: choice:add(...)", 0) end
   error("this decision belongs to an earlier turn; start a new one", 0)
 end
 
@@ -88,7 +90,7 @@ end
 
 -- Logs a candidate, and returns its score.
 function decisions.add(decision, tile, terms, label)
-  local log = logs[decision] or stale()
+  local log = logs[decision] or stale(decision)
   if type(terms) ~= "table" then error("a candidate needs a table of terms, such as {safety = 10}", 0) end
   local rows, start = log.rows, log.size
   rows[start + 1] = "["
@@ -114,13 +116,14 @@ end
 
 -- Calls `attempt`, linking its actions to a candidate, and logs whether that was chosen or why not.
 function decisions.try(decision, candidate, attempt, ...)
-  local log = logs[decision] or stale()
+  local log = logs[decision] or stale(decision)
   if type(candidate) ~= "number" or candidate % 1 ~= 0 or candidate < 1 or candidate > log.count then
     error("there is no such candidate", 0)
   end
-  local outer, outerCandidate = decisions.current, decisions.candidate
+  local outer, outerCandidate, accepted = decisions.current, decisions.candidate, decisions.accepted
   decisions.current, decisions.candidate = decision - first, candidate - 1
   local chosen, reason = attempt(...)
+  if chosen == nil and reason == nil then chosen = decisions.accepted > accepted end
   decisions.current, decisions.candidate = outer, outerCandidate
   log.tried[#log.tried + 1] = numbers[candidate] .. (chosen and "null," or texts[reason or "declined"])
   return chosen
@@ -128,7 +131,7 @@ end
 
 -- Logs why the candidates that were never tried were passed over.
 function decisions.close(decision, reason)
-  (logs[decision] or stale()).rest = texts[reason]
+  (logs[decision] or stale(decision)).rest = texts[reason]
 end
 
 function decisions.text()

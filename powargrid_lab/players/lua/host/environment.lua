@@ -3,8 +3,8 @@
 local import = ...
 local guard, order, random, stack = import "guard", import "order", import "random", import "stack"
 local loader, decisions, Debug = import "loader", import "decisions", import "drawing"
-local rawget, rawset, type, select, setmetatable, collectgarbage =
-  rawget, rawset, type, select, setmetatable, collectgarbage
+local rawget, rawset, type, select, setmetatable, collectgarbage, error =
+  rawget, rawset, type, select, setmetatable, collectgarbage, error
 local format, rep, pack, unpack, tonumber = string.format, string.rep, table.pack, table.unpack, tonumber
 
 local COST_OF_COLLECTING = 100000
@@ -22,6 +22,12 @@ env.pairs, env.next, env.tostring = order.pairs, order.next, order.tostring
 env.pcall, env.xpcall, env.coroutine = guard.pcall, guard.xpcall, guard.coroutine
 env.require, env.package, env.load, env.loadstring = loader.require, loader.package, loader.load, loader.load
 env.Game, env.Debug = import "actions", Debug
+
+-- Python's spelling would otherwise be a silent nil.
+local MISSPELT = { True = "Lua writes True as true", False = "Lua writes False as false" }
+setmetatable(env, { __index = function(_, name)
+  if MISSPELT[name] then error(MISSPELT[name], 2) end
+end })
 
 -- For the shared modules, which are the way to use these.
 env.Host = {

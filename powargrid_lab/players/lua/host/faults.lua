@@ -9,6 +9,10 @@ local LONGEST = 2000
 local RUNAWAY_DEPTH = 10000 -- with this many calls open, it was recursion that ate the memory
 local faults = {}
 
+local GAME_NAMES = {}
+for name in next, import "actions" do GAME_NAMES[#GAME_NAMES + 1] = name end
+GAME_NAMES = table.concat(GAME_NAMES, " ")
+
 local EXPLANATIONS = {
   budget = "the script used up its budget of " .. string.format("%.0f", setup.budget) .. " instructions for one turn",
   memory = "the script used up its " .. setup.megabytes .. " MB of memory",
@@ -32,7 +36,13 @@ function faults.explain(ok, problem, thread)
   end
   local traceback, source = stack.traceback(thread)
   local text = gsub(sub(EXPLANATIONS[fault] or describe(problem), 1, LONGEST), "^%[sandbox%]:%d+: ", "")
-  if source and not find(text, "^[^\n]-%.lua:%d+:") then text = source .. ": " .. text end
+  local place = match(text, "^([^\n]-%.lua):%d+:")
+  if source and not place then
+    text = source .. ": " .. text
+  elseif source and stack.LIBRARY["@" .. place] and not find(text, source .. ":", 1, true) then
+    text = source .. ": in " .. text
+  end
+  if fault == "script_error" then text = setup.python.advise(text, GAME_NAMES) end
   return fault, traceback and text .. "\n" .. traceback or text, source or match(text, "^[^\n]-%.lua:%d+")
 end
 

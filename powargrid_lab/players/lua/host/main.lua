@@ -58,7 +58,7 @@ function host.turn(step, hasOrders, mode, setting)
   board.refresh()
   local ok, problem, thread = (hasOrders and whatIf.run or guard.run)(play)
   local used, fault, explanation, source = guard.used(), faults.explain(ok, problem, thread)
-  if watcher then watcher.finish(fault, explanation, thread) end
+  if watcher then watcher.finish(fault, explanation, thread, source) end
   return fault, explanation, source, used, order.unrepeatable(), decisions.text()
 end
 

@@ -9,6 +9,10 @@ local PLAIN = { number = true, string = true, boolean = true }
 local parameters = { values = {} }
 local declared, given = {}, setup.params
 
+setmetatable(parameters.values, { __index = function(_, name)
+  error("no parameter called " .. order.tostring(name) .. " has been declared", 2)
+end })
+
 local function optional(value, kind)
   return value == nil or type(value) == kind and value == value
 end

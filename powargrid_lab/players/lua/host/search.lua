@@ -4,8 +4,33 @@ local import, setup = ...
 local board, guard, order = import "board", import "guard", import "order"
 local search, lock, tiles = setup.python.search, setup.python.lock, board.tiles
 local format, sub, concat, type, error, huge = string.format, string.sub, table.concat, type, error, math.huge
+local rawnext = next
 
 local COST, COST_FOR_A_TILE, COST_OF_PYTHON = 2000, 5, 50000
+
+local FIELDS = {
+  to = true, from = true, player = true, costs = true, avoid = true, jitter = true, weight = true, heuristic = true,
+  limit = true, purpose = true,
+}
+local COSTS = { own = true, empty = true, enemy = true }
+
+local function namesOf(t, except)
+  local names = {}
+  for name in order.pairs(t) do
+    if not except[name] then names[#names + 1] = order.tostring(name) end
+  end
+  return concat(names, ", ")
+end
+
+-- A misspelt field would otherwise be a silent default. Every key is visited, since their order is not fixed.
+local function checkFields(t, known, what)
+  local sound = true
+  for name in rawnext, t do
+    if not known[name] then sound = false end
+  end
+  if sound then return end
+  error(what .. " has no field " .. namesOf(t, known) .. "; choose from " .. namesOf(known, {}), 0)
+end
 
 local function amount(value, default, what)
   if value == nil then value = default end
@@ -43,11 +68,14 @@ end
 
 -- Runs a request of the paths module, and returns Python's answer as a list.
 return function(request, flood)
+  if type(request) ~= "table" then error("a search needs a request, such as {to = goals}", 0) end
+  checkFields(request, FIELDS, "a search")
   local player, costs, purpose = request.player or setup.me, request.costs or {}, request.purpose or "path"
   if not board.owned[player] then error("player must be a seat of this match", 0) end
   if type(purpose) ~= "string" then error("purpose must be text", 0) end
   local own, empty, enemy
   if type(costs) == "table" then
+    checkFields(costs, COSTS, "`costs`")
     own, empty = amount(costs.own, 1, "the cost `own`"), amount(costs.empty, 1, "the cost `empty`")
     enemy = amount(costs.enemy, huge, "the cost `enemy`")
   else

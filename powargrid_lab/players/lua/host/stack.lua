@@ -6,6 +6,12 @@ local DEEPEST = 16
 local FILE = byte("@")
 local stack = {}
 
+-- An error inside one of these is nearly always the mistake of the line that called it.
+stack.LIBRARY = {
+  ["@shared/ailib.lua"] = true, ["@shared/astar.lua"] = true, ["@shared/mission.lua"] = true,
+  ["@shared/params.lua"] = true, ["@shared/paths.lua"] = true, ["@shared/scoring.lua"] = true,
+}
+
 local places = {} -- by file, then line: writing a number out is dear
 
 local function place(frame)
@@ -25,9 +31,9 @@ function stack.source(thread, skip, from)
   end
 end
 
--- The script's calls, innermost first, and the place of the first.
+-- The script's calls, innermost first, and the place of the first that is not the library's.
 function stack.traceback(thread)
-  local lines, first = { "stack traceback:" }, nil
+  local lines, first, own = { "stack traceback:" }, nil, nil
   for level = 0, DEEPEST do
     local frame = getinfo(thread, level, "Sln")
     if not frame then break end
@@ -36,11 +42,12 @@ function stack.traceback(thread)
         or frame.what == "main" and "main chunk"
         or "the function at line " .. frame.linedefined
       first = first or place(frame)
+      if not stack.LIBRARY[frame.source] then own = own or place(frame) end
       lines[#lines + 1] = "  " .. place(frame) .. ": in " .. where
     end
     if level == DEEPEST then lines[#lines + 1] = "  ..." end
   end
-  return first and concat(lines, "\n"), first
+  return first and concat(lines, "\n"), own or first
 end
 
 return stack
