@@ -72,7 +72,7 @@ class Cursor:
             while playing and time.monotonic() < quiet_until:
                 playing = self._finish_turn()
             if playing and not self.result:
-                with bar(None, "playing", progress, unit="turns") as advance:
+                with bar(None, "playing", progress, unit="turns", done=self._moment.turn) as advance:
                     while self._finish_turn():
                         advance()
         finally:

@@ -35,7 +35,9 @@ class Comparison:
             "equivalent": f"{first} is equivalent to {second}, to within {100 * (self._test.margin or 0):g} points",
             "undecided": f"Undecided whether {first} is better than {second}",
         }[self.verdict]
-        lines = [f"{claim}: it {_scored(self.score, *self.interval, self.games)}, or {self.elo:+.0f} Elo."]
+        maps = self.runs._matches["map"].unique().tolist() or list(self.runs._plan.maps)
+        lines = [f"{claim}, on {maps[0] if len(maps) == 1 else f'{len(maps)} maps'}."]
+        lines.append(f"It {_scored(self.score, *self.interval, self.games)}, or {self.elo:+.0f} Elo.")
         if self.games and (self.runs._matches.groupby("pair").game.nunique() == 1).all():
             lines.append("The two made the same moves in every game.")
         if self.distinct_games < self.games / 2:
@@ -73,7 +75,7 @@ class _Search:
     def _verdict(self) -> str:
         best = ", ".join(f"{name}={value}" for name, value in self.best.items()) or "the AI as it was"
         confirmed = self.confirmation or "It was interrupted, so this is not confirmed."
-        return f"Best: {best}. {confirmed}"
+        return f"Best: {best}.\n{confirmed}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,12 +10,12 @@ from tqdm import tqdm
 
 @contextmanager
 def bar(
-    total: int | None, title: str, shown: bool, delay: float = 0, unit: str = "matches"
+    total: int | None, title: str, shown: bool, delay: float = 0, unit: str = "matches", done: int = 0
 ) -> Iterator[Callable[..., None]]:
     """Gives a function that counts, with an optional note. The bar appears after `delay` seconds."""
     file = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
     options: dict[str, Any] = {"unit": f" {unit}", "mininterval": 0.3, "delay": delay, "file": file}
-    with tqdm(total=total, desc=title, disable=not shown, **options) as meter:
+    with tqdm(total=total, initial=done, desc=title, disable=not shown, **options) as meter:
 
         def advance(count: int = 1, note: str = "") -> None:
             if note:

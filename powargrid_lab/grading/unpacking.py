@@ -12,6 +12,7 @@ from powargrid_lab.errors import AIError
 
 MAX_BYTES = 20 * 2**20
 MAX_FILES = 2000
+MAX_ZIP_BYTES = 100 * 2**20  # as it lies on disk, hidden files and all
 
 LUA, ZIP = re.compile(r"\.lua(\.txt)?$", re.IGNORECASE), re.compile(r"\.zip$", re.IGNORECASE)
 OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tar|tgz|tar\.\w+)$", re.IGNORECASE)
@@ -31,10 +32,10 @@ class Unpacked(NamedTuple):
 def unpack(paths: Mapping[Path, str]) -> Unpacked:
     """Read some files and folders, each under a name of its own, and any zips there. Links inside are not followed."""
     found, size = Unpacked({}, [], []), 0
-    for count, (name, path) in enumerate(_on_disk(paths), start=1):
+    for name, path in _on_disk(paths):
         if LUA.search(name.name):
             size += path.stat().st_size
-            _check_size(count, size, "The submission")
+            _check_size(0, size, "The submission")
             found.lua[name] = path.read_bytes()
         elif ZIP.search(name.name):
             try:
@@ -49,7 +50,7 @@ def unpack(paths: Mapping[Path, str]) -> Unpacked:
             found.refusals.append(f"Only zip archives can be read, not {name}. Hand in a zip, a folder or a .lua file.")
         else:
             found.others.append(name)
-        _check_size(count, size, "The submission")
+        _check_size(sum(map(len, found)), size, "The submission")
     return found
 
 
@@ -75,6 +76,8 @@ def _on_disk(paths: Mapping[Path, str]) -> Iterator[tuple[PurePosixPath, Path]]:
 
 
 def _in_zip(path: Path, name: PurePosixPath) -> tuple[Files, list[PurePosixPath]]:
+    if path.stat().st_size > MAX_ZIP_BYTES:
+        raise AIError(f"{name.name} is refused: it is over the limit of {MAX_ZIP_BYTES // 2**20} MB.")
     try:
         with zipfile.ZipFile(path) as archive:
             members = _members(archive, name.name)

@@ -125,7 +125,7 @@ def _listed(items: Iterator[Any]) -> list[Any]:
 
 def _explained(error: BaseException) -> Exception:
     if isinstance(error, NotImplementedError):
-        return NotDone("Put your code in place of `raise NotImplementedError`, and run the cell again.")
+        return NotDone('Put your code in place of "raise NotImplementedError", and run the cell again.')
     frames = [each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(_LIBRARIES)]
     place = "".join(f" in {frame.name}, line {frame.lineno}" for frame in frames[-1:])
     if isinstance(error, _Stop):

@@ -10,7 +10,7 @@ def test_compare_stops_as_soon_as_it_knows_whatever_the_workers(tmp_path):
     assert (found.verdict, found.interval[1]) == ("better", 1)
     assert found.games == len(found.runs) == len(pl.load(tmp_path)) < 40
     assert found.score == found.runs.standings().score["skirmish"]
-    assert repr(found).startswith("skirmish is better than daft_wullie: it scored")
+    assert repr(found).startswith("skirmish is better than daft_wullie, on ")
     assert repr(pl.compare("skirmish", "daft_wullie", maps=["isle", "pit"], workers=2, progress=False)) == repr(found)
     assert pl.compare("random", "daft_wullie", **QUIET).verdict == "worse"
 

@@ -69,6 +69,12 @@ def test_a_bad_zip_is_refused_for_that_student_alone(write, tmp_path, files, pro
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["bad.zip", "class", "good.lua"]
 
 
+def test_a_huge_zip_is_refused_unopened(tmp_path):
+    with (tmp_path / "huge.zip").open("wb") as file:
+        file.truncate(101 * 2**20)
+    assert "over the limit of 100 MB" in read_one(tmp_path / "huge.zip").problem
+
+
 def test_odd_entries_become_rows_and_stray_files_do_not(write, tmp_path):
     for name in ("ann.lua", "ann.zip", "bo.rar", "index.html", ".DS_Store", "Zoë 李.lua.txt"):
         write(f"class/export/{name}", WULLIE)
