@@ -15,6 +15,7 @@ MapLike: TypeAlias = Map | str | PathLike[str]
 
 SKIRMISH_MAPS = ("isle", "pit", "marsh", "pass")
 MAX_FILE_BYTES = 1_000_000
+_PASTED = {"\u201c\u201d": "curly quotes", "\xa0": "non-breaking spaces"}
 
 
 def bundled_maps() -> list[str]:
@@ -47,6 +48,6 @@ def _parse(text: str, default_name: str) -> Map:
     try:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        curly = '. The file has curly quotes; TOML needs straight ones: "' if {"\u201c", "\u201d"} & set(text) else ""
-        raise MapError(f"{error}{curly}") from None
+        pasted = " and ".join(what for letters, what in _PASTED.items() if set(letters) & set(text))
+        raise MapError(f"{error}. The file has {pasted}; type plain ones." if pasted else str(error)) from None
     return Map.from_dict({"name": default_name, **table})

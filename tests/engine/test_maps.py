@@ -101,6 +101,7 @@ def test_bad_rules_are_refused(rules):
     ("old", "new", "message"),
     [
         ('"Café"', "\u201cCafé\u201d", "line 1.*curly quotes"),
+        ("line_cost = 5", "line_cost =\xa05", "non-breaking spaces"),
         ("[rules]", 'opening = [{piece = "line", at = [1, 1]}]\n[rules]', "opening move 1 is on water"),
     ],
 )
