@@ -3,20 +3,20 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from powargrid_lab.errors import FileError
-from powargrid_lab.grading.unpacking import LUA, OTHER_ARCHIVE, ZIP, is_clutter, text
+from powargrid_lab.errors import AIError, FileError
+from powargrid_lab.grading.choosing import could_be_ai, is_main
+from powargrid_lab.grading.unpacking import LUA, OTHER_ARCHIVE, ZIP, is_clutter, text, unpack
 
 GRADEBOOK, PAGES = "gradebook.csv", "students"
 
 # The names that Moodle, Blackboard and Canvas give to a student's files.
 _MOODLE = re.compile(r"(?P<student>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_BLACKBOARD = re.compile(r"(?P<student>.+?)_attempt_(?P<attempt>\d{4}(-\d\d){5})_?(?P<file>.*)")
-_CANVAS = re.compile(r"(?P<student>[^_]+)(?P<late>_LATE|_late)?_(?P<id>\d+)_\d{3,}_(?P<file>.+)")
-_CANVAS_REPEAT = re.compile(r"-\d+(?=\.\w+$)")  # main-1.lua is main.lua, handed in again
+_BLACKBOARD = re.compile(r"[^_]+_(?P<student>.+?)_attempt_(?P<attempt>\d{4}(-\d\d){5})(\.txt)?_?(?P<file>.*)")
+_CANVAS = re.compile(r"(?P<student>[^A-Z]+?)(?P<late>_LATE|_late)?_(?P<id>\d{3,})_\d{3,}_(?P<file>.+)")
 
 
 class Work(NamedTuple):
@@ -30,15 +30,16 @@ class Work(NamedTuple):
 
 def split(folder: Path) -> tuple[list[Work], list[str]]:
     """Each student's work in a folder, and the names of the stray files."""
+    if inner := _wrapped_class(folder):
+        return split(inner)
     entries = list(_entries(folder))
     named = [entry for entry in entries if _by_site(entry.name)]
-    plain = [entry for entry in entries if not _by_site(entry.name) and _could_be_work(entry)]
-    if not named and len(plain) == 1 and _is_wrapper(plain[0]):
-        return split(plain[0])
-    if not named and not plain:
+    named = named if _is_export(named) else []
+    others = sorted(set(entries) - set(named))
+    works = [*_grouped(named), *(alone(entry) for entry in others if _could_be_work(entry))]
+    if not works:
         raise FileError(f"{folder} has no .lua files, folders or zips in it.")
-    stray = [text(entry.name) for entry in entries if not _by_site(entry.name) and not _could_be_work(entry)]
-    return [*_grouped(named), *map(alone, plain)], stray
+    return works, [text(entry.name) for entry in others if not _could_be_work(entry)]
 
 
 def alone(path: Path) -> Work:
@@ -48,27 +49,57 @@ def alone(path: Path) -> Work:
     return Work(student or name, {path: name})
 
 
-def count_students(names: Iterable[str]) -> int:
-    """How many students a course site has named in some files' names."""
-    return len({found["student"] for found in map(_by_site, names) if found})
+def count_students(paths: Sequence[PurePath]) -> int:
+    """How many students a course site has named in some paths; 0 unless it has named most of the paths."""
+    named = [found for path in paths if (found := next(filter(None, map(_by_site, reversed(path.parts))), None))]
+    return len({(found["student"], found.get("id")) for found in named}) if 2 * len(named) > len(paths) else 0
+
+
+def _is_export(entries: list[Path]) -> bool:
+    """A name with two numbers in it is common enough, so it takes two students to show that Canvas gave it."""
+    is_canvas = any(_CANVAS.fullmatch(entry.name) for entry in entries)
+    return count_students([PurePath(entry.name) for entry in entries]) >= (2 if is_canvas else 1)
 
 
 def _by_site(name: str) -> dict[str, str]:
     match = _MOODLE.fullmatch(name) or _BLACKBOARD.fullmatch(name) or _CANVAS.fullmatch(name)
-    if match is None:
-        return {}
-    file = _CANVAS_REPEAT.sub("", match["file"]) if match.re is _CANVAS else match["file"]
-    return match.groupdict() | {"file": file}
+    return match.groupdict() if match else {}
 
 
 def _entries(folder: Path) -> Iterator[Path]:
     """What is in a folder, and in any folder there that holds a course site's export."""
     for entry in _visible(folder):
-        is_plain_folder = entry.is_dir() and not entry.is_symlink() and not _by_site(entry.name)
-        if is_plain_folder and count_students(inner.name for inner in _works(entry)) > 1:
+        if _is_open_folder(entry) and _is_export(_works(entry)):
             yield from _entries(entry)
         else:
             yield entry
+
+
+def _wrapped_class(folder: Path) -> Path | None:
+    """The class itself, if it was unpacked too deep. The export's zip may still lie beside it."""
+    works = [entry for entry in _works(folder) if not (ZIP.search(entry.name) and entry.with_suffix("").is_dir())]
+    if len(works) != 1 or not _is_open_folder(works[0]):
+        return None
+    return works[0] if sum(map(_holds_ai, _works(works[0]))) > 1 else _wrapped_class(works[0])
+
+
+def _is_open_folder(entry: Path) -> bool:
+    """Whether it is a folder with no sign of being one student's."""
+    if not entry.is_dir() or entry.is_symlink() or _by_site(entry.name):
+        return False
+    return not any(LUA.search(inner.name) and is_main(inner) for inner in _works(entry))
+
+
+def _holds_ai(entry: Path) -> bool:
+    try:
+        found = unpack(alone(entry).paths)
+    except (AIError, OSError):
+        return True  # it will be a row that says what is wrong
+    return bool(found.refusals) or any(could_be_ai(*file) for file in found.lua.items())
+
+
+def _works(folder: Path) -> list[Path]:
+    return list(filter(_could_be_work, _visible(folder)))
 
 
 def _visible(folder: Path) -> list[Path]:
@@ -83,26 +114,14 @@ def _could_be_work(entry: Path) -> bool:
     return entry.is_dir() or any(ending.search(entry.name) for ending in (LUA, ZIP, OTHER_ARCHIVE))
 
 
-def _works(folder: Path) -> list[Path]:
-    return list(filter(_could_be_work, _visible(folder)))
-
-
-def _is_wrapper(entry: Path) -> bool:
-    """Whether this is the class itself, unpacked one folder too deep."""
-    return entry.is_dir() and not (entry / "main.lua").exists() and len(_works(entry)) > 1
-
-
 def _grouped(entries: list[Path]) -> Iterator[Work]:
     groups: dict[tuple[str, str | None], dict[Path, dict[str, str]]] = defaultdict(dict)
     for entry in entries:
         found = _by_site(text(entry.name))
         groups[found["student"], found.get("id")][entry] = found
-    # Blackboard gives no id, and starts every name with the title of the assignment.
-    start = os.path.commonprefix([student for student, id in groups if id is None])  # noqa: RUF071
-    title = start[: start.rfind("_") + 1]
     for (student, id), files in groups.items():
         attempts = sorted({found.get("attempt", "") for found in files.values()})
         paths = {path: found["file"] for path, found in files.items() if found.get("attempt", "") == attempts[-1]}
         notes = [f"This is the last of {len(attempts)} attempts."] * (len(attempts) > 1)
         notes += ["It was handed in late."] * any(found.get("late") for found in files.values())
-        yield Work(student if id else student.removeprefix(title), paths, id, tuple(notes))
+        yield Work(student, paths, id, tuple(notes))

@@ -98,7 +98,7 @@ def grade(
     rows = []
     for submission in submissions:
         mine = results[_label(submission)] if submission.script else _NO_RESULTS
-        page = f"{PAGES}/{pages.file_name(submission.student)}"
+        page = f"{PAGES}/{pages.file_name(submission.student, submission.id)}"
         pages.write(folder / page, submission, mine, runs, f"powargrid grade --one YOUR_FILE_OR_FOLDER{settings}")
         rows.append(_row(submission, mine, runs) | {"seed": seed, "version": __version__, "page": page})
     table = pd.DataFrame(rows).astype(dict.fromkeys(_TEXTS[1:], "string"))

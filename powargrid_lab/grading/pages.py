@@ -21,10 +21,10 @@ _FINGERPRINT = re.compile(rb"<!doctype html><!-- ([0-9a-f]{64}) -->")
 _TEMPLATE = Template((Path(__file__).parent / "student.html").read_text(encoding="utf-8"))
 
 
-def file_name(student: str) -> str:
+def file_name(student: str, id: str | None) -> str:
     """Safe on every system, and different for different students even where case does not count."""
     letters = re.sub(r"\W+", "_", unicodedata.normalize("NFC", student))
-    return f"{letters[:50]}_{sha256(student.encode()).hexdigest()[:6]}.html"
+    return f"{letters[:50]}_{sha256(repr((student, id)).encode()).hexdigest()[:6]}.html"
 
 
 def written(folder: Path) -> set[Path]:

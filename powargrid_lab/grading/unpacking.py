@@ -63,9 +63,10 @@ def is_clutter(name: str) -> bool:
 
 
 def _on_disk(paths: Mapping[Path, str]) -> Iterator[tuple[PurePosixPath, Path]]:
-    names = list(paths.values())
+    names, is_scattered = list(paths.values()), len({top.parent for top in paths}) > 1
     for top, given in paths.items():
         name = PurePosixPath(text(top.name) if given and names.count(given) > 1 else given)
+        name = text(top.parent.name) / name if is_scattered else name
         if top.is_file():
             yield name if given else name / text(top.name), top
         for folder, folders, files in os.walk(top):

@@ -10,6 +10,7 @@ from powargrid_lab.grading.submissions import read_class, read_one
 
 WULLIE = pl.AI("daft_wullie").script.files["daft_wullie.lua"]
 GOOD = b"require 'helper' function turn() end"
+IDLE = b"function turn() end"
 QUIET = {"workers": 1, "progress": False}
 
 
@@ -29,6 +30,9 @@ def zipped(path, files):
         {"my ai (2).lua": GOOD, "helper.lua.txt": b"", "__MACOSX/._main.lua": b"\0", "daft_wullie.lua": WULLIE},
         {"ai\\main.lua": GOOD, "ai\\helper.lua": b""},
         {"main.lua": b"\xef\xbb\xbf" + WULLIE.replace(b"\n", b"\r\n"), "chloe.lua": GOOD, "Helper.lua": b""},
+        {"ai.lua": GOOD, "helper.lua": b"-- for function turn()", "test.lua": b"require 'ai'", "old/v1.lua": IDLE},
+        {"ai/main.lua": GOOD, "ai/helper.lua": b"", "copy/main.lua": GOOD, "copy/helper.lua": b""},
+        {"ai_scripts/mine/main.lua": GOOD, "ai_scripts/shared/helper.lua": b"", "ai_scripts/daft_wullie.lua": WULLIE},
         {"mael.lua": GOOD, "helper.lua": b"", "old/main.lua": b"function turn() end"},
         {"main.lua": GOOD, "helper.lua": b"", ".venv/big": bytes(21 * 2**20)},
     ],
@@ -52,9 +56,9 @@ def test_the_ai_is_found_in_a_folder_a_zip_or_a_folder_with_a_zip(write, tmp_pat
         ({f"{i}.txt": b"" for i in range(2001)}, "limit of 2,000 files"),
         ({"essay.pdf": b""}, "no .lua file in it, only essay.pdf"),
         ({"inner.zip": b""}, "zip inside a zip"),
-        ({"ann_11_2001_main.lua": WULLIE, "bo_12_2002_main.lua": WULLIE}, "the work of 2 students"),
+        ({"ann_111_2001_main.lua": WULLIE, "bo_112_2002_main.lua": WULLIE}, "the work of 2 students"),
         ({"a.lua": b"function turn() end", "b.lua": b"function turn() end"}, "not clear which"),
-        ({"v1/main.lua": GOOD, "v2/main.lua": GOOD}, "not clear which"),
+        ({"v1/main.lua": GOOD, "v2/main.lua": GOOD + b" x = 1"}, "not clear which"),
         ({"main.lua": b"function turn("}, "main.lua:1:"),
         ({"main.lua": b"while true do end"}, "budget"),
     ],
@@ -106,6 +110,31 @@ def test_work_that_is_a_bundled_ai_is_noted(write):
     champion = pl.AI("champion").script.files["champion.lua"]
     assert read_one(write("b.lua", b"-- mine\n" + champion)).notes == ["It is built on the bundled champion."]
     assert read_one(write("c.lua", WULLIE + b"-- mine")).notes == []
+    write("d/tactics.lua", "return { play = function() end }")
+    assert read_one(write("d/ai.lua", "pcall(require, 'x') turn = require('tactics').play").parent).notes == []
+    write("e/scratch.lua", IDLE)
+    assert read_one(write("e/main.lua", WULLIE).parent).notes == ["e/scratch.lua was graded, and not e/main.lua."]
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["comp_3001_20261234_ada.lua", "comp_3001_20265678_bo.lua"], None),
+        (["hw_1_1001_ada.lua", "hw_2_1002_bo.lua"], None),
+        (["ada.lua", "bo/main.lua", "bo/old_111_2026_a.lua", "bo/new_222_2026_b.lua"], ["ada", "bo"]),
+        (["mon/Ada_1_assignsubmission_file_/a.lua", "late/Cy_3_assignsubmission_file_/a.lua"], ["Ada", "Cy"]),
+        (["de_la_cruz_4101_88001_a.lua", "de_la_cruz_4101_88002_b.txt", "bo_4102_88003_a.lua"], ["bo", "de_la_cruz"]),
+        (["ada/src/main.lua", "ada/docs/report.pdf"], ["ada"]),
+        (["ada/Main.lua", "ada/old.lua"], ["ada"]),
+        (["w/w/ada/main.lua", "w/w/bo.lua", "w.zip"], ["ada", "bo"]),
+    ],
+)
+def test_no_student_is_merged_or_invented(write, tmp_path, names, students):
+    for name in names:
+        write(f"class/{name}", IDLE)
+    found, _ = read_class(tmp_path / "class")
+    assert sorted(each.student for each in found) == (students or [name.removesuffix(".lua") for name in names])
+    assert [each.problem for each in found] == [None] * len(found)
 
 
 @pytest.mark.parametrize(
@@ -119,10 +148,10 @@ def test_work_that_is_a_bundled_ai_is_noted(write):
             [("lovelaceada #2", "4101"), ("lovelaceada", "4102")],
         ),
         (
-            "Task_1_a_l_attempt_2027-01-04-10-30-00_main.lua",
-            "Task_1_a_l_attempt_2027-01-04-10-30-00_helper.lua",
-            "Task_1_bo_attempt_2027-01-04-10-30-00.txt",
-            "Task_1_a_l_attempt_2027-01-03-23-00-00_main.lua",
+            "Task 1_a_l_attempt_2027-01-04-10-30-00_main.lua",
+            "Task 1_a_l_attempt_2027-01-04-10-30-00_helper.lua",
+            "Task 1_bo_attempt_2027-01-04-10-30-00.txt",
+            "Task 1_a_l_attempt_2027-01-03-23-00-00_main.lua",
             [("a_l", None), ("bo", None)],
         ),
         (
@@ -141,9 +170,16 @@ def test_a_course_sites_files_are_grouped_by_student(write, tmp_path, main, help
     found = {(each.student, each.id): each for each in read_class(tmp_path / "class")[0]}
     assert set(found) == {*rows, ("model answer", None)}
     ada, bo = (found[row] for row in rows)
-    assert ada.script.files == {"main.lua": GOOD, "helper.lua": b""}
+    assert list(ada.script.files.values()) == [GOOD, b""]
     assert ("It was handed in late." in ada.notes) == ("LATE" in main)
     assert "no .lua file" in bo.problem
+
+
+def test_work_handed_in_twice_is_not_chosen_between(write, tmp_path):
+    write("class/on time/Ada_1_assignsubmission_file_/main.lua", IDLE)
+    write("class/late/Ada_1_assignsubmission_file_/main.lua", WULLIE + b"-- mine")
+    (ada,), _ = read_class(tmp_path / "class")
+    assert "late/main.lua, on time/main.lua" in ada.problem
 
 
 def test_grading_again_keeps_an_edited_gradebook_and_drops_the_pages_of_those_who_left(write, tmp_path):

@@ -14,7 +14,7 @@ def test_a_long_match_shows_its_progress_and_is_the_same_match(match, monkeypatc
     quiet = pl.Match("pit", ["skirmish", "skirmish"], seed=1).play(progress=False)
     assert not capsys.readouterr().err
     shown = pl.Match("pit", ["skirmish", "skirmish"], seed=1).play()
-    assert f"playing: {len(match.turns) - 1} turns" in capsys.readouterr().err
+    assert f"playing: {len(match.turns)} turns" in capsys.readouterr().err
     assert shown.actions.equals(match.actions)
     assert quiet.actions.equals(match.actions)
 

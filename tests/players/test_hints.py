@@ -33,7 +33,13 @@ def played(write, source):
         ("ailib:findPieces('plant', 0)", "with a dot"),
         ("paths.find { to = {}, cost = {} }", "no field cost; choose from avoid, costs,"),
         ("paths.find { to = {}, costs = { enemies = 3 } }", "no field enemies; choose from empty, enemy, own"),
-        ("paths.find { to = {}, costs = { enemy = P.enemycost } }", "no parameter called enemycost"),
+        ("paths.find { to = {}, costs = { enemy = P.enemycost } }", "did you mean enemy_cost?"),
+        ("require('params').declare { a = { default = 1, maximum = 3 } }", "only the fields"),
+        ("if x = 1 then end", "compare with =="),
+        ("for i = 1, 2 do if i then continue end end", "no continue"),
+        ("print(Game.GetSites()[0].x)", "count from 1"),
+        ("later() local function later() end", "declared further down"),
+        ("Debug.Mark()", "did you mean mark?"),
     ],
 )
 def test_a_newcomers_slip_is_explained_at_their_own_line(write, line, advice):
@@ -44,7 +50,20 @@ def test_a_newcomers_slip_is_explained_at_their_own_line(write, line, advice):
     assert error[:60] in repr(match)
 
 
-@pytest.mark.parametrize("line", ["print('a != b' x)", "x = = 1 -- was x += 1", "nothing_like_it()"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "print('a != b' x)",
+        "x = = 1 -- was x += 1",
+        "nothing_like_it()",
+        "if # {} > 0 print(1) end",
+        "local s = [[hi!]] x = = 1",
+        "print(Game.GetRules().range + 1)",
+        "Game.GetEnemyPower()",
+        "require('ailib').GetTile()",
+        "local owners = {} print(Game.GetTile(0, 0).owner + 1)",
+    ],
+)
 def test_no_advice_is_given_on_a_guess(write, line):
     assert ";" not in played(write, f"function turn()\n{line}\nend").console.text.iloc[-1]
 
@@ -54,6 +73,14 @@ def test_an_error_in_the_library_is_reviewed_and_debugged_at_the_line_that_calle
     assert match.review(0).table.source[1] == "mine.lua:4"
     with match.review(0).debug(1) as debugger:
         assert (debugger.stack[0].file, debugger.locals) == ("shared/ailib.lua", {"goal": "nil"})
+
+
+def test_parameters_serve_as_an_ordinary_table(write):
+    source = """local P = require("params").declare { own = { default = 1 }, empty = { default = 3 } }
+    function turn()
+      print(P.debug, P[Game.GetPiece(0, 0)] or 0, require("paths").find({ to = { { x = 2, y = 3 } }, costs = P }).cost)
+    end"""
+    assert played(write, source).console.text.tolist() == ["nil\t0\t6"]
 
 
 def test_a_cell_pasted_into_a_file_plays(write):

@@ -1,88 +1,119 @@
 """Advice on the slips that newcomers to Lua make, added to a script's error."""
 
 import re
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 from powargrid_lab.players.scripts import Script
 
 _PLACE = re.compile(r"(?:^|: )([^\n:]+):(\d+): ")
-_MISSING = re.compile(r"attempt to \w[\w ]* (global|field|method) '(\w+)' \(a nil value\)")
-_TEXT = re.compile(r"""--.*|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?""")
-_NAME = re.compile(r"[A-Za-z_]\w{2,40}")
-_MODULES = ("ailib", "astar", "mission", "params", "paths", "scoring", "skirmisher")
+_MISSING = re.compile(r"attempt to (\w+)[\w ]*? (global|field|method) '(\w{1,40})' \(a nil value\)")
+_TEXT = re.compile(r"""--.*|\[\[.*?(?:\]\]|$)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?""", re.MULTILINE)
+_MODULES = ("ailib", "astar", "paths", "scoring", "skirmisher")
 
-# By what is in the line that did not compile.
-_SYNTAX = {
+# By what is in the compiler's complaint.
+_COMPLAINTS = {
+    r"near '#'$": "a comment starts with --",
+    r"'(then|do)' expected near '='$": "compare with ==",
+}
+# By what is in the line that it names.
+_SYMBOLS = {
     r"^\{\\rtf|^PK\x03\x04|^%PDF": "this is a word processor's file; save it as plain text",
     "[\u2018\u2019\u201c\u201d]": "this line has curly quotes; type straight ones",
     "[\xa0\u200b\u2009\u202f]": "this line has an unusual space, as pasted text often does; type it again",
     r"!=": "Lua writes != as ~=",
     r"[-+*/]=|\+\+": "Lua has no += and the like; write x = x + 1",
     r"&&|\|\||!": "Lua writes and, or and not",
-    r"^\s*elif\b": "Lua writes elseif",
-    r"^\s*def\b": "Lua writes function name() ... end",
-    r"^\s*(#|//)|\s#\s": "a comment starts with --",
+    r"^\s*//": "a comment starts with --",
     r"//": "Lua 5.2 writes a // b as math.floor(a / b)",
-    r"^\s*(import|from)\s": 'Lua writes local ailib = require "ailib"',
-    r"^\s*continue\s*$": "Lua has no continue; put the rest of the loop inside an if",
-    r"^\s*(if|for|while|else)\b.*:\s*$": "Lua writes if ... then ... end, and for ... do ... end",
     r"=\s*\[[^\[=]": "Lua writes a list in braces: {1, 2}",
 }
+# By what is in that line or the one before, since Lua may notice these only when it reads on.
+_STATEMENTS = {
+    r"^\s*elif\b": "Lua writes elseif",
+    r"^\s*def\s+\w": "Lua writes function name() ... end",
+    r"^\s*(import|from)\s+\w": 'Lua writes local ailib = require "ailib"',
+    r"(^|\bthen)\s*continue\s*(end\b|$)": "Lua has no continue; put the rest of the loop inside an if",
+    r"^\s*(if|for|while|else)\b.*(?<!:):\s*$": "Lua writes if ... then ... end, and for ... do ... end",
+}
 # By what is in the line that failed as it ran.
-_RUNNING = {
+_CALLS = {
     r"\b(ailib|astar|paths|scoring):\w+\s*[({\"]": "call a module's functions with a dot, not a colon",
     r"\.(takeBest|takeAll)\s*\(": "call a decision's functions with a colon: choice:takeBest(...)",
 }
-_PYTHON_NAMES = {
+_PYTHON_FUNCTIONS = {
     "len": "Lua writes len(list) as #list",
     "range": "Lua writes for i = 1, 10 do",
     "str": "Lua writes tostring",
-    "append": "Lua writes table.insert(list, item)",
+    "round": "Lua writes math.floor(x + 0.5)",
     **{name: f"Lua writes math.{name}" for name in ("abs", "min", "max")},
-    **{name: f'start the file with local {name} = require "{name}"' for name in _MODULES},
 }
-_HOST_NAMES = ("Game", "Debug", "ipairs", "pairs", "print", "require", "tostring", "tonumber")
+_GLOBALS = ("Game", "Debug", "ipairs", "pairs", "print", "require", "tostring", "tonumber")
 
 
 def for_syntax(complaint: str, source: bytes) -> str:
-    """The compiler's complaint, with advice if there is any. Lua often notices a slip only on the next line."""
+    """The compiler's complaint, with advice if there is any."""
     place = _PLACE.search(complaint)
-    lines = [_line(source, int(place[2]) - back) for back in (0, 1)] if place else []
-    hints = (hint for line in lines for pattern, hint in _SYNTAX.items() if re.search(pattern, line))
-    return _with(complaint, next(hints, None))
+    line, before = (_line(source, int(place[2]) - back) if place else "" for back in (0, 1))
+    hint = _first(_COMPLAINTS, complaint) or _first(_SYMBOLS, line) or _first(_STATEMENTS, line, before)
+    return _with(complaint, hint)
 
 
-def for_fault(explanation: str, script: Script, game_names: list[str]) -> str:
-    """The explanation of a script's error, with advice if there is any. `game_names` are the keys of `Game`."""
+def for_fault(explanation: str, script: Script, host_names: str) -> str:
+    """The explanation of a script's error, with advice if there is any. `host_names` has `Game.Build` and the like."""
     message = explanation.partition("\n")[0]
     place = _PLACE.search(message)
     if not place or place[1] not in script.files:
         return explanation
-    line = _line(script.files[place[1]], int(place[2]))
-    if missing := _MISSING.search(message):
-        return _with(explanation, _for_missing(missing[2], line, script, game_names))
-    if "attempt to call a table value" in message and re.search(r"\bfor\b.*\bin\b", line):
-        return _with(explanation, "go through a list with for _, item in ipairs(list) do")
-    return _with(explanation, next((hint for pattern, hint in _RUNNING.items() if re.search(pattern, line)), None))
-
-
-def _for_missing(name: str, line: str, script: Script, game_names: list[str]) -> str | None:
-    if re.search(rf"\bGame[.:]{name}\b", line):
-        known = set(game_names)
-    elif name in _PYTHON_NAMES:
-        return _PYTHON_NAMES[name]
+    line, missing = _line(script.files[place[1]], int(place[2])), _MISSING.search(message)
+    if missing and missing[2] == "global":
+        hint = _for_global(missing[3], missing[1], _code(script.files[place[1]]))
+    elif missing and missing[1] == "call":
+        hint = _for_function(missing[3], line, " ".join([host_names, *map(_code, script.files.values())]))
+    elif re.search(r"index field '\?'", message) and "[0]" in line:
+        hint = "lists count from 1"
+    elif "attempt to call a table value" in message and re.search(r"\bfor\b.*\bin\b", line):
+        hint = "go through a list with for _, item in ipairs(list) do"
     else:
-        texts = (source[:100_000].decode(errors="replace") for source in script.files.values())
-        known = {word for text in texts for word in _NAME.findall(_TEXT.sub("", text))}.union(_HOST_NAMES)
-    by_letters = {word.lower().replace("_", ""): word for word in sorted(known - {name})[:5000]}
-    nearest = get_close_matches(name.lower().replace("_", ""), by_letters, n=1, cutoff=0.85)
+        hint = _first(_CALLS, line)
+    return _with(explanation, hint)
+
+
+def _for_global(name: str, use: str, code: str) -> str | None:
+    if re.search(rf"\blocal\s+(function\s+)?{name}\b", code):
+        return f"the local {name} is declared further down, or inside another block"
+    if use == "call" and name in _PYTHON_FUNCTIONS:
+        return _PYTHON_FUNCTIONS[name]
+    if use == "index" and name in _MODULES:
+        return f'start the file with local {name} = require "{name}"'
+    return _nearest(name, [*re.findall(r"(?<![\w.:])[A-Za-z_]\w{2,40}", code), *_GLOBALS])
+
+
+def _for_function(name: str, line: str, code: str) -> str | None:
+    """For a field that was called. Only functions that are written elsewhere with the same owner are offered."""
+    if name == "append":
+        return "add to a list with table.insert(list, item)"
+    owner = re.search(rf"(\w+)[.:]{name}\b", line)
+    return _nearest(name, re.findall(rf"\b{owner[1]}[.:](\w{{3,40}})", code)) if owner else None
+
+
+def _nearest(name: str, known: Iterable[str]) -> str | None:
+    by_letters = {word.lower().replace("_", ""): word for word in sorted(set(known) - {name})[:5000]}
+    nearest = get_close_matches(name.lower().replace("_", ""), by_letters, n=1, cutoff=0.9)
     return f"did you mean {by_letters[nearest[0]]}?" if nearest else None
 
 
+def _first(hints: Mapping[str, str], *texts: str) -> str | None:
+    return next((hint for text in texts for pattern, hint in hints.items() if re.search(pattern, text)), None)
+
+
+def _code(source: bytes) -> str:
+    """Source without the text of its strings and comments."""
+    return _TEXT.sub(lambda text: "" if text[0][0] == "-" else '""', source[:100_000].decode(errors="replace"))
+
+
 def _line(source: bytes, number: int) -> str:
-    """A line's code, without its strings and comment."""
-    lines = source.splitlines()[max(0, number - 1) : number]
-    return _TEXT.sub('""', b"".join(lines)[:500].decode(errors="replace")).removesuffix('""')
+    return _code(b"".join(source.splitlines()[max(0, number - 1) : number])[:500])
 
 
 def _with(explanation: str, hint: str | None) -> str:

@@ -112,8 +112,8 @@ class Services:
                 return bytecode, complaint or file.encode(errors="replace")
         return None, b"module '%s' not found in the AI's own folder or among the shared modules" % name
 
-    def advise(self, explanation: bytes, game_names: bytes) -> bytes:
-        return hints.for_fault(text(explanation), self.script, text(game_names).split()).encode()
+    def advise(self, explanation: bytes, host_names: bytes) -> bytes:
+        return hints.for_fault(text(explanation), self.script, text(host_names)).encode()
 
     def report(self, *fields: Any) -> None:
         self.found.append(tuple(map(text, fields)))

@@ -9,9 +9,11 @@ local LONGEST = 2000
 local RUNAWAY_DEPTH = 10000 -- with this many calls open, it was recursion that ate the memory
 local faults = {}
 
-local GAME_NAMES = {}
-for name in next, import "actions" do GAME_NAMES[#GAME_NAMES + 1] = name end
-GAME_NAMES = table.concat(GAME_NAMES, " ")
+local HOST_NAMES = {} -- such as "Game.Build", for advice on a misspelling
+for owner, module in next, { Game = "actions", Debug = "drawing" } do
+  for name in next, import(module) do HOST_NAMES[#HOST_NAMES + 1] = owner .. "." .. name end
+end
+HOST_NAMES = table.concat(HOST_NAMES, " ")
 
 local EXPLANATIONS = {
   budget = "the script used up its budget of " .. string.format("%.0f", setup.budget) .. " instructions for one turn",
@@ -42,7 +44,7 @@ function faults.explain(ok, problem, thread)
   elseif source and stack.LIBRARY["@" .. place] and not find(text, source .. ":", 1, true) then
     text = source .. ": in " .. text
   end
-  if fault == "script_error" then text = setup.python.advise(text, GAME_NAMES) end
+  if fault == "script_error" then text = setup.python.advise(text, HOST_NAMES) end
   return fault, traceback and text .. "\n" .. traceback or text, source or match(text, "^[^\n]-%.lua:%d+")
 end
 

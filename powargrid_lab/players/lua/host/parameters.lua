@@ -3,14 +3,29 @@
 local import, setup = ...
 local order, python = import "order", setup.python
 local type, error, next, rawset, unpack = type, error, next, rawset, table.unpack
+local byte, char, gsub, lower, sort = string.byte, string.char, string.gsub, string.lower, table.sort
 
 local MOST_CHOICES = 100
+local FIELDS = { default = true, min = true, max = true, whole = true, choices = true, description = true }
 local PLAIN = { number = true, string = true, boolean = true }
 local parameters = { values = {} }
 local declared, given = {}, setup.params
 
+local function letters(name)
+  local bytes = { byte(gsub(lower(name), "_", ""), 1, 100) }
+  sort(bytes)
+  return char(unpack(bytes))
+end
+
+-- A name that is not declared reads as nil, unless it is plainly a misspelling of one that is.
+local byLetters = nil
 setmetatable(parameters.values, { __index = function(_, name)
-  error("no parameter called " .. order.tostring(name) .. " has been declared", 2)
+  if not byLetters then
+    byLetters = {}
+    for each in order.pairs(declared) do byLetters[letters(each)] = each end
+  end
+  local meant = type(name) == "string" and byLetters[letters(name)]
+  if meant then error("there is no parameter " .. name .. "; did you mean " .. meant .. "?", 2) end
 end })
 
 local function optional(value, kind)
@@ -20,6 +35,11 @@ end
 -- Copies a declaration into a row for Python, or says what is wrong with it.
 local function row(name, spec)
   if type(spec) ~= "table" then return nil, "must be a table, such as {default = 5, min = 0, max = 10}" end
+  local sound = true
+  for field in next, spec do -- all of them, since their order is not fixed
+    if not FIELDS[field] then sound = false end
+  end
+  if not sound then return nil, "may have only the fields default, min, max, whole, choices and description" end
   local default, min, max, choices, description = spec.default, spec.min, spec.max, spec.choices, spec.description
   if not PLAIN[type(default)] or default ~= default then return nil, "needs a default: a number, text or a boolean" end
   if not (optional(min, "number") and optional(max, "number")) then return nil, "needs numbers for min and max" end
@@ -55,7 +75,7 @@ function parameters.declare(specs)
     if type(name) ~= "string" then error("a parameter's name must be text", 0) end
     local fields, problem = row(name, spec)
     if not fields then error("the parameter " .. name .. " " .. problem, 0) end
-    declared[name] = fields
+    declared[name], byLetters = fields, nil
     assign(name)
   end
   return parameters.values

@@ -75,7 +75,7 @@ return function(request, flood)
   if type(purpose) ~= "string" then error("purpose must be text", 0) end
   local own, empty, enemy
   if type(costs) == "table" then
-    checkFields(costs, COSTS, "`costs`")
+    if not (costs.own and costs.empty and costs.enemy) then checkFields(costs, COSTS, "`costs`") end
     own, empty = amount(costs.own, 1, "the cost `own`"), amount(costs.empty, 1, "the cost `empty`")
     enemy = amount(costs.enemy, huge, "the cost `enemy`")
   else
