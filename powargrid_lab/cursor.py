@@ -68,6 +68,7 @@ class Cursor:
         """Play to the end, or until a human is to move, and return the match. A long match shows its progress."""
         try:
             playing = self._finish_turn()  # this one may wait for the sandboxes to start
+            # Not the bar's own delay: even a hidden bar starts a thread and makes a lock between processes.
             quiet_until = time.monotonic() + QUIET_SECONDS
             while playing and time.monotonic() < quiet_until:
                 playing = self._finish_turn()

@@ -197,7 +197,7 @@ class Debugger:
         with self._changing():
             self._paused.go(how, self._breakpoints)
             places = [f"{frame.file}:{frame.line}" for frame in self.stack]
-            blamed = self._paused.pause.turn.log().console[-1].source if self.status == "fault" else None
+            blamed = self._paused.pause.turn.error().source if self.status == "fault" else None
             self._arrive(places.index(blamed) if blamed in places else 0)
         return self
 

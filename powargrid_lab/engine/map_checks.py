@@ -59,10 +59,13 @@ class Ground:
             raise MapError(f"{what} {site} is off the {self.width}×{self.height} board, which counts from 0.")
         return Tile(*site)
 
+    def check_land(self, tile: Tile, what: str) -> None:
+        if (symbol := self.rows[tile.y][tile.x]) != ".":
+            raise MapError(f"{what} is on {'water' if symbol == '~' else 'rock'}, not land.")
+
     def take(self, site: object, what: str) -> Tile:
         tile = self.tile(site, what)
-        if (symbol := self.rows[tile.y][tile.x]) != ".":
-            raise MapError(f"{what} {site} is on {'water' if symbol == '~' else 'rock'}, not land.")
+        self.check_land(tile, f"{what} {site}")
         if tile in self._taken:
             raise MapError(f"{what} {site} is used twice.")
         self._taken.add(tile)
@@ -110,8 +113,7 @@ def _move(table: Table, ground: Ground, what: str) -> moves.Move:
     action, piece, direction = (table.get(key) and str(table[key]) for key in ("action", "piece", "direction"))
     if action not in ("build", "charge", "overcharge"):
         raise MapError(f"{what}: {unknown('action', action, ('build', 'charge', 'overcharge'))}")
-    if (symbol := ground.rows[y][x]) != ".":
-        raise MapError(f"{what} is on {'water' if symbol == '~' else 'rock'}, not land.")
+    ground.check_land(Tile(x, y), what)
     code = moves.encode(ground.width, ground.height, action, x, y, piece if action == "build" else None, direction)
     if isinstance(code, str):
         raise MapError(f"{what}: {code}.")

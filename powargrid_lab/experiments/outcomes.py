@@ -77,7 +77,7 @@ def condense(record: Record) -> tuple[Summary, Moves]:
         _fingerprint(record),
         faults.get(False),
         faults.get(True),
-        faulted[0].log().console[-1].text if faulted else None,
+        faulted[0].error().text if faulted else None,
     )
     whole = None
     if record.unrepeatable:

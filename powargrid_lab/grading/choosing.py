@@ -17,19 +17,20 @@ _COMMENT = re.compile(rb"--\[\[.*?(?:\]\]|\Z)|--[^\r\n]*", re.DOTALL)
 _REPEAT = re.compile(r"-\d+(?=\.lua$)")  # Canvas calls main.lua main-1.lua when it is handed in again
 
 
-def choose(files: Files) -> tuple[PurePosixPath, list[PurePosixPath]]:
-    """The file to grade, and those passed over that a marker should hear of."""
+def choose(files: Files) -> tuple[PurePosixPath, Script, list[PurePosixPath]]:
+    """The file to grade, its script, and the files passed over that a marker should hear of."""
     ais = [path for path, source in files.items() if could_be_ai(path, source)]
     wanted = {name for path in ais for name in _module_stems(files[path]) if name != _stem(path)}
     ais = [path for path in ais if is_main(path) or _stem(path) not in wanted]
-    edited = [path for path in ais if not _is_example(files[path]) or not copy_of(script_of(path, files))]
+    edited = [path for path in ais if not _is_example(files[path]) or not copy_of(_script_of(path, files))]
     ranks = {path: (len(path.parts), not is_main(path), _name(path) != "main.lua") for path in edited or ais or files}
     best = min(ranks.values())
     tied = [path for path in ranks if ranks[path] == best]
-    if any(script_of(path, files) != script_of(tied[0], files) for path in tied[1:]):
+    script = _script_of(tied[0], files)
+    if any(_script_of(path, files) != script for path in tied[1:]):
         raise AIError(f"It is not clear which of these is the AI: {some(tied)}. Keep one, or call one main.lua.")
     others = [path for path in ais if path not in tied and (path in ranks or is_main(path))]
-    return tied[0], sorted(others, key=lambda path: len(path.parts))
+    return tied[0], script, sorted(others, key=lambda path: len(path.parts))
 
 
 def could_be_ai(path: PurePath, source: bytes) -> bool:
@@ -40,7 +41,7 @@ def is_main(path: PurePath) -> bool:
     return _stem(path) == "main"
 
 
-def script_of(main: PurePosixPath, files: Files) -> Script:
+def _script_of(main: PurePosixPath, files: Files) -> Script:
     """A file, with what it requires from beside and below it. It can require nothing of a classmate's."""
     places = {"": main.parent}
     if main.parent.parent.name == bundled.AI_SCRIPTS.name:

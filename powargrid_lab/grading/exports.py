@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -80,7 +81,8 @@ def _wrapped_class(folder: Path) -> Path | None:
     works = [entry for entry in _works(folder) if not (ZIP.search(entry.name) and entry.with_suffix("").is_dir())]
     if len(works) != 1 or not _is_open_folder(works[0]):
         return None
-    return works[0] if sum(map(_holds_ai, _works(works[0]))) > 1 else _wrapped_class(works[0])
+    two_ais = list(islice(filter(_holds_ai, _works(works[0])), 2))
+    return works[0] if len(two_ais) == 2 else _wrapped_class(works[0])
 
 
 def _is_open_folder(entry: Path) -> bool:

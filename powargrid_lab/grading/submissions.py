@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from powargrid_lab.errors import AIError, PowargridError
 from powargrid_lab.experiments.planning import unique
 from powargrid_lab.grading import exports
-from powargrid_lab.grading.choosing import choose, copy_of, could_be_ai, is_main, script_of, some
+from powargrid_lab.grading.choosing import choose, copy_of, could_be_ai, is_main, some
 from powargrid_lab.grading.unpacking import LUA, ZIP, Unpacked, text, unpack
 from powargrid_lab.players.lua.probes import try_loading
 from powargrid_lab.players.scripts import SHARED, Script, files_for, required
@@ -53,8 +53,7 @@ def _read(work: exports.Work) -> Submission:
     try:
         found = unpack(work.paths)
         _check(found)
-        main, passed_over = choose(found.lua)
-        script = script_of(main, found.lua)
+        main, script, passed_over = choose(found.lua)
         submission.graded = str(main)
         submission.notes += [*found.refusals, *_notes(script, main, passed_over)]
         try_loading(script)

@@ -21,7 +21,7 @@ def advise(record: Record, ai: AI) -> Timeline:
     with closing(LuaSeat(ai, place) if ai.script.files else PythonSeat(ai, place)) as seat:
         advice = seat.turn([], state.copy())
     if advice.fault:
-        raise ScriptError(f"{ai.label} failed to give a hint: {advice.log().console[-1].text}")
+        raise ScriptError(f"{ai.label} failed to give a hint: {advice.error().text}")
     ais = tuple(ai if seat == state.mover else setup.ai_at(seat, turn) for seat in range(len(setup.ais)))
     imagined = Record(replace(setup, ais=ais, interventions=()), state)
     imagined.append(advice)

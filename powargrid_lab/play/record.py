@@ -71,7 +71,7 @@ class Record:
 
     def describe_faults(self, turns: int) -> list[str]:
         """What went wrong in the first so many turns, a line for each player that faulted."""
-        errors = ((turn.player, turn.log().console[-1].text) for turn in self.turns[:turns] if turn.fault)
+        errors = ((turn.player, turn.error().text) for turn in self.turns[:turns] if turn.fault)
         return [f"Player {player} faulted: " + error.partition("\n")[0] for player, error in errors]
 
     def seat(self, player: int, turn: int) -> Player:

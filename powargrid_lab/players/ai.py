@@ -15,7 +15,7 @@ from powargrid_lab.errors import AIError, unknown
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.lua.probes import declared_parameters, try_loading
 from powargrid_lab.players.parameters import Parameter, Value, plain
-from powargrid_lab.players.python_seat import agent_parameters, is_agent
+from powargrid_lab.players.python_seat import agent_parameters, check_agent, is_agent
 from powargrid_lab.players.scripts import NO_SCRIPT, Script, gather, read_script
 
 AILike: TypeAlias = "AI | str | PathLike[str] | Any"  # or a Python agent
@@ -58,6 +58,7 @@ class AI(Brain):
         if isinstance(source, AI):
             vars(self).update(vars(source))
         elif is_agent(source) or source == HUMAN:
+            check_agent(source)
             agent: Any = source
             super().__init__(NO_SCRIPT, python={} if source == HUMAN else {"turn": agent})
             self.name = self.label = HUMAN if self.human else getattr(source, "__name__", type(source).__name__)
@@ -66,6 +67,8 @@ class AI(Brain):
             self.reread = partial(self.reread, _shared_folder(shared)) if shared else self.reread
             super().__init__(self.reread())
             self.label = self.name
+            if isinstance(source, str) and source in _bundled():
+                _warn_of_copies(source, self.script, shared)
         if shared and isinstance(source, AI):
             raise AIError("shared= goes with the path of a script, not with an AI that has been read already.")
         if params:
@@ -139,10 +142,7 @@ def _locate(source: object) -> tuple[str, Callable[..., Script]]:
     if isinstance(source, str) and source in DEFINED:
         return source, partial(_defined, source)
     known = _bundled()
-    path = Path(source).expanduser()
-    if isinstance(source, str) and source in known:
-        path = known[source]
-        _warn_of_copies(path)
+    path = known[source] if isinstance(source, str) and source in known else Path(source).expanduser()
     if not path.exists():
         if os.path.isfile(f"{path}.lua"):
             raise AIError(f"There is no file or folder {source}. Did you mean {f'{source}.lua'!r}?")
@@ -152,12 +152,13 @@ def _locate(source: object) -> tuple[str, Callable[..., Script]]:
     return path.parent.name if path.name == "main.lua" else path.name.removesuffix(".lua"), partial(read_script, path)
 
 
-def _warn_of_copies(original: Path) -> None:
+def _warn_of_copies(name: str, script: Script, shared: str | PathLike[str] | None) -> None:
     """A name never means a file that happens to lie nearby, which surprises whoever has just edited that file."""
-    for copy in (folder + original.name for folder in ("./", "ai_scripts/", "../ai_scripts/")):
+    original, modules = bundled.AI_SCRIPTS / script.main, _shared_folder(shared) if shared else None
+    for copy in (folder + script.main for folder in ("./", "ai_scripts/", "../ai_scripts/")):
         with suppress(OSError, AIError):
-            if not original.samefile(copy) and read_script(Path(copy)).digest != read_script(original).digest:
-                message = f'"{original.stem}" is the bundled AI. Your copy differs; to play that, write "{copy}".'
+            if not original.samefile(copy) and read_script(Path(copy), modules) != script:
+                message = f'"{name}" is the bundled AI. Your copy differs; to play that, write "{copy}".'
                 warnings.warn(message, stacklevel=1)
 
 

@@ -8,7 +8,7 @@ from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.state import State
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.interventions import Intervention
-from powargrid_lab.players.log import TurnLog, unpack
+from powargrid_lab.players.log import Message, TurnLog, unpack
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,10 @@ class Turn:
 
     def log(self) -> TurnLog:
         return unpack(self.packed_log)
+
+    def error(self) -> Message:
+        """The explanation of this turn's fault, and its place."""
+        return self.log().console[-1]
 
 
 class Place(NamedTuple):

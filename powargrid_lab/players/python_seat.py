@@ -17,9 +17,12 @@ from powargrid_lab.players.python_grids import describe_error
 
 
 def is_agent(source: object) -> bool:
+    return callable(source) or callable(getattr(source, "turn", None))
+
+
+def check_agent(source: object) -> None:
     if inspect.isclass(source) and not {"turn", "__call__"} & set(dir(source)):
         raise AIError(f"The class {source.__name__} needs a method turn(self, game).")
-    return callable(source) or callable(getattr(source, "turn", None))
 
 
 def agent_parameters(agent: Any) -> dict[str, Parameter]:

@@ -46,7 +46,7 @@ class PauseScene:
     @property
     def status(self) -> str:
         turn = self.pause.turn
-        why = ": " + clipped(turn.log().console[-1].text.partition("\n")[0], 300) if turn.fault else ""
+        why = ": " + clipped(turn.error().text.partition("\n")[0], 300) if turn.fault else ""
         return REASONS[self.pause.reason] + why
 
     def source(self, file: str, breakpoints: Collection[tuple[str, int]]) -> Data:

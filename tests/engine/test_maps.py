@@ -65,6 +65,9 @@ def test_a_map_as_people_save_it(write, saved):
         ("= 5", "= five", "line 15"),
         ("grid", "gird", "Did you mean 'grid'"),
         ("....\n.~#.\n....", "." * 129, "limit is 128×128"),
+        ('"Café"', "\u201cCafé\u201d", "line 1.*curly quotes"),
+        ("line_cost = 5", "line_cost =\xa05", "non-breaking spaces"),
+        ("[rules]", 'opening = [{piece = "line", at = [1, 1]}]\n[rules]', "opening move 1 is on water"),
     ],
 )
 def test_a_malformed_map_names_the_cause_and_the_file(write, old, new, message):
@@ -95,16 +98,3 @@ def test_the_handicap_takes_the_first_sites(write):
 def test_bad_rules_are_refused(rules):
     with pytest.raises(pl.ArgumentError, match=next(iter(rules))):
         pl.Rules(**rules)
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ('"Café"', "\u201cCafé\u201d", "line 1.*curly quotes"),
-        ("line_cost = 5", "line_cost =\xa05", "non-breaking spaces"),
-        ("[rules]", 'opening = [{piece = "line", at = [1, 1]}]\n[rules]', "opening move 1 is on water"),
-    ],
-)
-def test_slips_in_a_map_are_named(write, old, new, message):
-    with pytest.raises(pl.MapError, match=message):
-        pl.load_map(write("m.toml", GOOD.replace(old, new)))

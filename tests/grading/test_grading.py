@@ -105,6 +105,11 @@ def test_files_that_were_passed_over_are_named_and_are_no_part_of_the_script(wri
     assert "hand in their folder" in read_one(tmp_path / "ann/main.lua").notes[0]
 
 
+def test_a_class_zip_graded_as_one_student_says_so(tmp_path):
+    found = read_one(zipped(tmp_path / "class.zip", {"ada/main.lua": IDLE, "bo/ai/main.lua": IDLE}))
+    assert "If it is a class, unzip it" in found.notes[-1]
+
+
 def test_work_that_is_a_bundled_ai_is_noted(write):
     assert read_one(write("a.lua", WULLIE)).notes == ["a.lua is an unedited copy of daft_wullie."]
     champion = pl.AI("champion").script.files["champion.lua"]

@@ -69,7 +69,7 @@ def searches(ai: Brain, state: State, seed: int, budget: Budget | None = None) -
             raise ScriptError(f"{ai.script.main} ran out of time.") from None
     turn = Turn(state.mover, *fields)
     if turn.fault:
-        raise ScriptError(turn.log().console[-1].text)
+        raise ScriptError(turn.error().text)
 
     def array(data: bytes | None, dtype: type) -> Any:
         return None if data is None else np.frombuffer(data, dtype).copy()

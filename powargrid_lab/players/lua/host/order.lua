@@ -72,6 +72,15 @@ local function keysOf(t, extra)
   return numbers
 end
 
+-- Whether all of a table's keys are in `known`. It visits every one, so that their order does not count.
+function order.hasOnly(t, known)
+  local sound = true
+  for key in rawnext, t do
+    if not known[key] then sound = false end
+  end
+  return sound
+end
+
 local function needTable(t, name)
   if type(t) ~= "table" then error("bad argument #1 to '" .. name .. "' (table expected, got " .. type(t) .. ")", 3) end
 end

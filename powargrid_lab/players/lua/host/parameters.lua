@@ -35,11 +35,9 @@ end
 -- Copies a declaration into a row for Python, or says what is wrong with it.
 local function row(name, spec)
   if type(spec) ~= "table" then return nil, "must be a table, such as {default = 5, min = 0, max = 10}" end
-  local sound = true
-  for field in next, spec do -- all of them, since their order is not fixed
-    if not FIELDS[field] then sound = false end
+  if not order.hasOnly(spec, FIELDS) then
+    return nil, "may have only the fields default, min, max, whole, choices and description"
   end
-  if not sound then return nil, "may have only the fields default, min, max, whole, choices and description" end
   local default, min, max, choices, description = spec.default, spec.min, spec.max, spec.choices, spec.description
   if not PLAIN[type(default)] or default ~= default then return nil, "needs a default: a number, text or a boolean" end
   if not (optional(min, "number") and optional(max, "number")) then return nil, "needs numbers for min and max" end

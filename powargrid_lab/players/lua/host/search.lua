@@ -4,7 +4,6 @@ local import, setup = ...
 local board, guard, order = import "board", import "guard", import "order"
 local search, lock, tiles = setup.python.search, setup.python.lock, board.tiles
 local format, sub, concat, type, error, huge = string.format, string.sub, table.concat, type, error, math.huge
-local rawnext = next
 
 local COST, COST_FOR_A_TILE, COST_OF_PYTHON = 2000, 5, 50000
 
@@ -22,13 +21,9 @@ local function namesOf(t, except)
   return concat(names, ", ")
 end
 
--- A misspelt field would otherwise be a silent default. Every key is visited, since their order is not fixed.
+-- A misspelt field would otherwise be a silent default.
 local function checkFields(t, known, what)
-  local sound = true
-  for name in rawnext, t do
-    if not known[name] then sound = false end
-  end
-  if sound then return end
+  if order.hasOnly(t, known) then return end
   error(what .. " has no field " .. namesOf(t, known) .. "; choose from " .. namesOf(known, {}), 0)
 end
 
