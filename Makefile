@@ -1,14 +1,22 @@
 # PYTHON picks the interpreter for the virtual environment: make test PYTHON=python3.13
 PYTHON ?= python3
 BIN := .venv/bin
+OLDEST := .venv-oldest
+# A quick part of the tests, which between them use every dependency.
+QUICK := tests/test_doctor.py tests/test_stored_formats.py tests/test_learning.py tests/test_magics.py \
+	tests/play/test_saving.py tests/experiments/test_studies.py tests/views/test_controller.py \
+	tests/views/test_displaying.py tests/views/test_plots.py
 
-.PHONY: lab test test-notebooks lint bench
+.PHONY: lab test test-oldest test-notebooks lint bench
 
 lab: .venv/installed-lab
 	$(BIN)/jupyter lab --ServerApp.root_dir=. $(ARGS) notebooks/01_tour.ipynb
 
 test: .venv/installed-test
 	$(BIN)/pytest -n 2 --dist loadfile -m "not notebooks" $(ARGS)
+
+test-oldest: $(OLDEST)/installed
+	$(OLDEST)/bin/pytest $(QUICK) $(ARGS)
 
 test-notebooks: .venv/installed-test
 	$(BIN)/pytest -m notebooks $(ARGS)
@@ -30,6 +38,13 @@ $(BIN)/python:
 
 .venv/installed-lab: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --editable .
+	touch $@
+
+$(OLDEST)/installed: pyproject.toml tests/oldest.txt | .venv/installed-oldest
+	rm -rf $(OLDEST)
+	$(BIN)/uv venv --quiet --python $(BIN)/python $(OLDEST)
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --resolution lowest-direct --constraint tests/oldest.txt \
+		--editable . --requirement pyproject.toml --extra test
 	touch $@
 
 .venv/installed-%: pyproject.toml | $(BIN)/python

@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - filelock>=3.10
-  - ipywidgets>=8
+  - ipywidgets>=7.7.1
   - jupyterlab>=4
   - lazy-loader>=0.3
   - loky>=3.4
@@ -20,8 +20,9 @@ dependencies:
   - pyarrow>=15
   - pytest>=8
   - tqdm>=4.60
+  - traitlets>=5.7.1
   - pip
   - pip:
-      - anywidget>=0.9
+      - anywidget>=0.9.13
       - lupa>=2.9
       - --editable .

@@ -232,9 +232,9 @@ class Debugger:
             with self._changing():
                 commands = {name: getattr(self, name) for name in _WIDGET_COMMANDS}
                 self._widget = DebuggerWidget(commands | {"open_file": self._open_file})
-        live = self._widget and self._widget._repr_mimebundle_(**kwargs)
+        data, metadata = self._widget._repr_mimebundle_(**kwargs) if self._widget else ({}, {})
         picture, size = bundle(self.draw())
-        return (live[0] if live else {}) | picture | {"text/plain": repr(self)}, size
+        return data | picture | {"text/plain": repr(self)}, metadata | size
 
     def __enter__(self) -> Self:
         return self

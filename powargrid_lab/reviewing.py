@@ -91,7 +91,7 @@ class Review:
         ai = self._timeline.record.setup.ai_at(self.player, *finding.origin.moment)
         return excerpt(ai.script, finding.origin.source, context)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         from powargrid_lab.views.code_widgets import ReviewWidget
         from powargrid_lab.views.controller import Branch
 
@@ -104,8 +104,8 @@ class Review:
             self._widget = ReviewWidget(Branch(self._timeline, lambda: self._until), self._title, findings)
             if findings:
                 self._widget.open_finding(1)
-        live = self._widget._repr_mimebundle_(**kwargs)
-        return (live[0] if live else {}) | {"text/plain": repr(self)}
+        data, metadata = self._widget._repr_mimebundle_(**kwargs)
+        return data | {"text/plain": repr(self)}, metadata
 
     def __len__(self) -> int:
         return len(self._findings)

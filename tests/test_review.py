@@ -75,4 +75,4 @@ def test_a_line_is_quoted_from_the_version_that_ran_it(write):
 def test_an_unplayed_match_has_nothing_to_review():
     review = pl.Match("isle", ["random", "random"]).review(1)
     assert (len(review), review.table.times.dtype) == (0, "int64")
-    assert "Nothing was found" in review._repr_mimebundle_()["text/plain"]
+    assert "Nothing was found" in review._repr_mimebundle_()[0]["text/plain"]

@@ -200,7 +200,8 @@ class MapEditor:
             self._panel = EditorPanel(actions)
             self._watch()
         still, size = bundle(self.draw())
-        return self._panel._repr_mimebundle_(**options) | still | {"text/plain": repr(self)}, size
+        data, metadata = self._panel._repr_mimebundle_(**options)
+        return data | still | {"text/plain": repr(self)}, metadata | size
 
     def __repr__(self) -> str:
         width, height = edits.size(self._draft)

@@ -30,12 +30,13 @@ class Controller(Answering):
     _css = assets.read("viewer.css", "questions.css")
 
     # `_settings` and `_progress` have an entry for each branch. Turns travel by message.
-    _settings = traitlets.List[Data]().tag(sync=True)
-    _progress = traitlets.List[Data]().tag(sync=True)
+    # The annotations are quoted because traitlets 5.7, which Colab has, cannot subscript its types.
+    _settings: "traitlets.List[Data]" = traitlets.List().tag(sync=True)
+    _progress: "traitlets.List[Data]" = traitlets.List().tag(sync=True)
     _view = traitlets.Dict().tag(sync=True)
     _live = traitlets.Bool().tag(sync=True)
 
-    moment: traitlets.TraitType[Moment, Any] = traitlets.TraitType(Moment(0))
+    moment: "traitlets.TraitType[Moment, Any]" = traitlets.TraitType(Moment(0))
 
     def __init__(self, branches: Sequence[Branch], commands: Mapping[str, Callable[..., Any]] | None = None) -> None:
         """`commands` move the match on by an `action` or a `turn`, and `reload` or `retry` its scripts."""
@@ -112,9 +113,9 @@ class Controller(Answering):
 
         return still_bundle(self._branches[0].timeline, self.moment)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Data, Data] | None:
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Data, Data]:
         """The widget, and a still for wherever widgets cannot be shown."""
-        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        data, metadata = super()._repr_mimebundle_(**kwargs)
         still, size = self._still()
         return data | still, metadata | size
 

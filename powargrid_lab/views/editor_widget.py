@@ -1,6 +1,7 @@
 """The live map editor: the kernel's half of `web/editor.js`."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import ipywidgets
 
@@ -10,6 +11,8 @@ from powargrid_lab.views.controller import Controller
 from powargrid_lab.views.scene import Data
 
 Actions = Mapping[str, Callable[..., object]]
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class EditorWidget(Answering):
@@ -45,6 +48,13 @@ class EditorPanel(ipywidgets.VBox):
         earlier, self.children = self.children[1:], (self._editor, controller)
         for widget in earlier:
             widget.close()
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[Data, Data]:
+        """The editor's bundle, pointed at this box. A box's own lacks Colab's metadata, and ipywidgets 7 has none."""
+        data, metadata = self._editor._repr_mimebundle_(**options)
+        if WIDGET_VIEW in data:
+            data[WIDGET_VIEW] |= {"model_id": self.model_id}
+        return data, metadata
 
     def close(self) -> None:
         if self.comm is not None:

@@ -26,7 +26,7 @@ class PlayController(Controller):
     _css = assets.read("viewer.css", "questions.css", "play.css")
 
     _hand = traitlets.Dict().tag(sync=True)
-    _advisers = traitlets.List[str]().tag(sync=True)
+    _advisers: "traitlets.List[str]" = traitlets.List().tag(sync=True)
 
     def __init__(
         self,

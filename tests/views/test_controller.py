@@ -11,6 +11,10 @@ from ipywidgets.widgets import widget
 import powargrid_lab as pl
 
 
+def open_widgets():
+    return set(widget._instances if hasattr(widget, "_instances") else widget.Widget.widgets)  # ipywidgets 8, or 7
+
+
 @pytest.fixture
 def match():
     return pl.Match("isle", ["daft_wullie", "daft_wullie"], seed=1)
@@ -48,11 +52,11 @@ def test_no_turn_is_kept_in_the_synced_state(played):
 
 
 def test_a_closed_controller_lets_go_of_everything():
-    match, before = pl.Match("isle", ["random", "random"], seed=1), set(widget._instances)
+    match, before = pl.Match("isle", ["random", "random"], seed=1), open_widgets()
     controller = match.controller()
     controller.close()
     match.step()
-    assert set(widget._instances) == before
+    assert open_widgets() == before
     remains = weakref.ref(controller)
     del controller
     gc.collect()
