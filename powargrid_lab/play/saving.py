@@ -22,9 +22,9 @@ from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.players.protocol import Turn
-from powargrid_lab.players.scripts import Script
+from powargrid_lab.players.scripts import EDITION, Script
 
-FORMAT, VERSION = "powargrid match", 1
+FORMAT, VERSION = "powargrid match", 2
 MAX_UNPACKED_BYTES = 2**30
 HEAD, TURNS = "match.json", "turns.jsonl"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, OverflowError, PowargridError)
@@ -111,11 +111,15 @@ def setup_from_json(data: dict[str, Any]) -> Setup:
 
 def script_to_json(script: Script) -> dict[str, Any]:
     files = {name: source.decode(errors="surrogateescape") for name, source in script.files.items()}
-    return {"main": script.main, "files": files}
+    return {"main": script.main, "files": files, "edition": script.edition}
 
 
 def script_from_json(data: dict[str, Any]) -> Script:
-    return Script(data["main"], {name: text.encode(errors="surrogateescape") for name, text in data["files"].items()})
+    edition = data.get("edition", 1)  # format version 1 had no other
+    if edition not in range(1, EDITION + 1):
+        raise ValueError(f"a script is for edition {edition!r} of the sandbox, and this one has 1 to {EDITION}")
+    files = {name: text.encode(errors="surrogateescape") for name, text in data["files"].items()}
+    return Script(data["main"], files, edition)
 
 
 def ai_to_json(ai: AI) -> dict[str, Any]:

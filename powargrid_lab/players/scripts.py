@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+import unicodedata
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from powargrid_lab.errors import AIError
 MAX_BYTES = 4_000_000
 MAX_FOLDER_ENTRIES = 10_000
 SHARED = "shared/"
+EDITION = 2  # of the sandbox; see docs/sandbox.md
 
 Sources = Mapping[str, bytes]
+Listing = dict[str, list[str]]  # a folder's entries, by their folded names
 
 _MODULE_NAME = re.compile(r"[^./\\:\0]+([./][^./\\:\0]+)*")
 # Comments and strings are matched too, so that a `require` inside one is passed over.
@@ -28,14 +31,27 @@ _REQUIRE = re.compile(
 
 @dataclass(frozen=True)
 class Script:
-    """`files` maps names to source. The names of shared modules start with `shared/`."""
+    """`files` maps names to source. The names of shared modules start with `shared/`.
+
+    A stored script keeps the `edition` of the sandbox that it played under, so that it plays the same again.
+    """
 
     main: str
     files: Sources
+    edition: int = EDITION
 
     @cached_property
     def digest(self) -> str:
-        return sha256(repr((self.main, sorted(self.files.items()))).encode()).hexdigest()
+        """Stores find their matches by this, and those of the first edition did not count the edition in."""
+        edition = () if self.edition == 1 else (self.edition,)
+        return sha256(repr((self.main, sorted(self.files.items()), *edition)).encode()).hexdigest()
+
+    def file_of(self, module: str) -> str | None:
+        """The file that `require` loads for a module."""
+        wanted = files_for(module, self.main)
+        if self.edition == 1:
+            return next((name for name in wanted if name in self.files), None)
+        return _best_match(wanted, self.files.keys() - {self.main})
 
     def __hash__(self) -> int:
         return hash(self.digest)
@@ -51,6 +67,19 @@ def files_for(module: str, main: str) -> list[str]:
     stem = module.replace(".", "/")
     names = [f"{place}{stem}{ending}" for place in ("", SHARED) for ending in (".lua", "/init.lua")]
     return [name for name in names if name != main]
+
+
+def _best_match(wanted: list[str], present: Collection[str]) -> str | None:
+    """The first wanted file that is spelt just so or, failing all, the first that differs only in case."""
+    exact = [name for name in wanted if name in present]
+    if exact:
+        return exact[0]
+    return next((file for name in wanted for file in sorted(present) if _folded(file) == _folded(name)), None)
+
+
+def _folded(name: str) -> str:
+    """Some file systems tell neither cases apart, nor the two ways to write an accent."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def read_script(path: Path, shared: Path | None = None) -> Script:
@@ -79,12 +108,12 @@ def gather(
     places = [("", folder), (SHARED, shared), (SHARED, bundled.AI_SCRIPTS / "shared")]
     roots = list(dict.fromkeys((prefix, os.path.realpath(root)) for prefix, root in places if root))
     files, unread, size, own = {main: source}, [source], len(source), own or {}
-    by_name = {name.lower(): text for name, text in own.items()} | dict(own)  # case may not count where it was written
+    listing = cache(_listing)
     seen: set[str | None] = set()
     while unread and size <= MAX_BYTES:
         for module in required(unread.pop()) - seen:
             seen.add(module)
-            found = _all_files(own, roots) if module is None else _first_file(by_name, roots, files_for(module, main))
+            found = _all_files(own, roots) if module is None else _first_file(own, roots, module, main, listing)
             for name, text in found:
                 if name not in files:
                     files[name] = text
@@ -104,15 +133,36 @@ def required(source: bytes) -> set[str | None]:
     return {None if name is None else name.decode(errors="replace") for name in uses}
 
 
-def _first_file(own: Sources, roots: list[tuple[str, str]], names: list[str]) -> Iterator[tuple[str, bytes]]:
-    for name in names:
-        if (text := own.get(name, own.get(name.lower()))) is not None:
-            yield name, text
-            return
-        for prefix, root in roots:
-            if name.startswith(prefix) and _is_inside(path := os.path.join(root, name[len(prefix) :]), root):
-                yield name, _read(path)
-                return
+def _first_file(
+    own: Sources, roots: list[tuple[str, str]], module: str, main: str, listing: Callable[[str], Listing]
+) -> Iterator[tuple[str, bytes]]:
+    """A module's file, under its true name. Folders are listed, since opening a name depends on the file system."""
+    wanted = files_for(module, main)
+    paths: dict[str, str] = {}
+    for prefix, root in roots:
+        for name in wanted:
+            if name.startswith(prefix):
+                for spelling in _spellings(root, name.removeprefix(prefix), listing):
+                    if _is_inside(path := os.path.join(root, spelling), root):
+                        paths.setdefault(prefix + spelling, path)
+    if file := _best_match(wanted, {*own, *paths} - {main}):
+        yield file, own[file] if file in own else _read(paths[file])
+
+
+def _spellings(root: str, name: str, listing: Callable[[str], Listing]) -> list[str]:
+    """The paths under `root` that are `name`, case aside."""
+    found = [""]
+    for part in _folded(name).split("/"):
+        found = [f"{path}{entry}/" for path in found for entry in listing(os.path.join(root, path)).get(part, [])]
+    return [path.removesuffix("/") for path in found]
+
+
+def _listing(folder: str) -> Listing:
+    entries: Listing = {}
+    if os.path.isdir(folder):
+        for entry in os.listdir(folder):
+            entries.setdefault(_folded(entry), []).append(entry)
+    return entries
 
 
 def _all_files(own: Sources, roots: list[tuple[str, str]]) -> Iterator[tuple[str, bytes]]:

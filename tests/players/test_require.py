@@ -85,3 +85,19 @@ def test_what_cannot_be_an_ai_is_named(write, tmp_path):
         pl.AI(tmp_path)
     with pytest.raises(pl.AIError, match="over the limit"):
         pl.AI(write("big.lua", b" " * 5_000_000))
+
+
+@pytest.mark.parametrize("computed", ["", " .. ''"])
+def test_case_does_not_count_unless_it_tells_two_modules_apart(write, computed):
+    write("bot/Lib/Cafe\u0301.lua", "return 'accent'")
+    write("bot/Paths.lua", "return 'own'")
+    names = {"AILib": "table", "lib.café": "accent", "Paths": "own", "paths": "table", "PATHS": "own"}
+    requires = "".join(f"print((tostring(require('{name}'{computed})):match('%a+')))\n" for name in names)
+    ai = pl.AI(write("bot/main.lua", requires + "function turn() end"))
+    assert console(ai) == list(names.values())
+    assert "shared/ailib.lua" in ai.script.files
+    assert "shared/AILib.lua" not in ai.script.files
+
+
+def test_a_script_that_is_named_like_a_module_gets_the_module(write):
+    assert console(write("Scoring.lua", "function turn() print(type(require('SCORING').decision)) end")) == ["function"]

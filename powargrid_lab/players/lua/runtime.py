@@ -38,6 +38,7 @@ class Runtime:
         python |= {"obey": self._unlocking(self._obey), "pause": self._unlocking(self._pause)}
         setup = {
             "python": python,
+            "edition": script.edition,
             "params": params,
             "rules": state.rules,
             "teams": state.each_player("team"),

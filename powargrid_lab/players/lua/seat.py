@@ -102,7 +102,7 @@ class LuaSeat:
         forget = len(known) >= MAX_REMEMBERED_SCRIPTS
         if forget:
             known.clear()
-        source = None if script.digest in known else (script.main, dict(script.files))
+        source = None if script.digest in known else (script.main, dict(script.files), script.edition)
         known.add(script.digest)
         place = self._place
         moves = [(round, tuple(move)) for round, move in place.opening]

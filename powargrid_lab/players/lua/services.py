@@ -13,7 +13,7 @@ from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.lua import hints, snapshot
 from powargrid_lab.players.lua.compiler import compile_lua
-from powargrid_lab.players.scripts import Script, files_for
+from powargrid_lab.players.scripts import Script
 from powargrid_lab.search import board_costs
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.searcher import Searcher
@@ -105,12 +105,11 @@ class Services:
 
     def module(self, name: bytes | None) -> tuple[bytes | None, bytes | None]:
         """The bytecode and file of a module, or of the main file; or else a complaint."""
-        files = [self.script.main] if name is None else files_for(text(name), self.script.main)
-        for file in files:
-            if file in self.script.files:
-                bytecode, complaint = compile_lua(self.script.files[file], b"@" + file.encode(errors="replace"))
-                return bytecode, complaint or file.encode(errors="replace")
-        return None, b"module '%s' not found in the AI's own folder or among the shared modules" % name
+        file = self.script.main if name is None else self.script.file_of(text(name))
+        if file is None or file not in self.script.files:
+            return None, b"module '%s' not found in the AI's own folder or among the shared modules" % name
+        bytecode, complaint = compile_lua(self.script.files[file], b"@" + file.encode(errors="replace"))
+        return bytecode, complaint or file.encode(errors="replace")
 
     def advise(self, explanation: bytes, host_names: bytes) -> bytes:
         return hints.for_fault(text(explanation), self.script, text(host_names)).encode()
