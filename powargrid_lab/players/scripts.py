@@ -11,6 +11,7 @@ from pathlib import Path
 
 from powargrid_lab import bundled
 from powargrid_lab.errors import AIError
+from powargrid_lab.players.source import COMMENT_OR_STRING, FLAGS
 
 MAX_BYTES = 4_000_000
 MAX_FOLDER_ENTRIES = 10_000
@@ -23,9 +24,9 @@ Listing = dict[str, list[str]]  # a folder's entries, by their folded names
 _MODULE_NAME = re.compile(r"[^./\\:\0]+([./][^./\\:\0]+)*")
 # Comments and strings are matched too, so that a `require` inside one is passed over.
 _REQUIRE = re.compile(
-    rb"""(?:--)?\[(=*)\[.*?(?:\]\1\]|\Z) | --[^\r\n]* | "(?:[^"\\\r\n]|\\.)*+"? | '(?:[^'\\\r\n]|\\.)*+'?
-    | (?P<require>\brequire\b) (?: \s*+(?P<open>\()?\s*+["'](?P<name>[^"'\\\r\n]*)["'](?(open)\s*\)) )?""",
-    re.DOTALL | re.VERBOSE,
+    COMMENT_OR_STRING
+    + rb"""| (?P<require>\brequire\b) (?: \s*+(?P<open>\()?\s*+["'](?P<name>[^"'\\\r\n]*)["'](?(open)\s*\)) )?""",
+    FLAGS,
 )
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 from powargrid_lab.players.scripts import Script
+from powargrid_lab.players.source import bare_code
 
 _PLACE = re.compile(r"(?:^|: )([^\n:]+):(\d+): ")
 _MISSING = re.compile(r"attempt to (\w+)[\w ]*? (global|field|method) '(\w{1,40})' \(a nil value\)")
-_TEXT = re.compile(r"""--.*|\[\[.*?(?:\]\]|$)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?""", re.MULTILINE)
 _MODULES = ("ailib", "astar", "paths", "scoring", "skirmisher")
 
 # By what is in the compiler's complaint.
@@ -109,11 +109,11 @@ def _first(hints: Mapping[str, str], *texts: str) -> str | None:
 
 def _code(source: bytes) -> str:
     """Source without the text of its strings and comments."""
-    return _TEXT.sub(lambda text: "" if text[0][0] == "-" else '""', source[:100_000].decode(errors="replace"))
+    return bare_code(source[:100_000]).decode(errors="replace")
 
 
 def _line(source: bytes, number: int) -> str:
-    return _code(b"".join(source.splitlines()[max(0, number - 1) : number])[:500])
+    return b"".join(bare_code(source).splitlines()[max(0, number - 1) : number])[:500].decode(errors="replace")
 
 
 def _with(explanation: str, hint: str | None) -> str:

@@ -1,0 +1,25 @@
+import pytest
+
+from powargrid_lab.players.scripts import required
+from powargrid_lab.players.source import bare_code, without_comments
+
+
+@pytest.mark.parametrize(
+    ("source", "code"),
+    [
+        (b"a --[==[ ]] require 'x'\r\n ]==] b", b"a  \n b"),
+        (b"a --[[ require 'x' ]] b -- c\rd", b"a   b  \rd"),
+        (b"a = '--' b = \"--[[\" c", b'a = "" b = "" c'),
+        (b"a = [=[\nrequire 'x' ]] ]=] b", b'a = ""\n b'),
+        (b"a = 'one\\\r\nrequire \"x\"' b", b'a = ""\n b'),
+        (b"a = 'one\\z\n\n require \"x\"' b", b'a = ""\n\n b'),
+        (b"a ---[[ c\nb", b"a  \nb"),
+    ],
+)
+def test_comments_and_strings_end_where_lua_ends_them(source, code):
+    assert bare_code(source) == code
+    assert required(source + b" require 'y'") == {"y"}
+
+
+def test_strings_can_be_kept():
+    assert without_comments(b"a = '--b' -- c").split() == [b"a", b"=", b"'--b'"]
