@@ -1,95 +1,133 @@
-"""Whose files are whose, in what a course site exports."""
+"""Whose files are whose, in a class's folder."""
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from pathlib import Path, PurePath
-from typing import NamedTuple
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 
+from powargrid_lab import bundled
 from powargrid_lab.errors import AIError, FileError
+from powargrid_lab.grading import sites
 from powargrid_lab.grading.choosing import could_be_ai, is_main
+from powargrid_lab.grading.sites import Work
 from powargrid_lab.grading.unpacking import LUA, OTHER_ARCHIVE, ZIP, is_clutter, text, unpack
 
 GRADEBOOK, PAGES = "gradebook.csv", "students"
 
-# The names that Moodle, Blackboard and Canvas give to a student's files.
-_MOODLE = re.compile(r"(?P<student>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_BLACKBOARD = re.compile(r"[^_]+_(?P<student>.+?)_attempt_(?P<attempt>\d{4}(-\d\d){5})(\.txt)?_?(?P<file>.*)")
-_CANVAS = re.compile(r"(?P<student>[^A-Z]+?)(?P<late>_LATE|_late)?_(?P<id>\d{3,})_\d{3,}_(?P<file>.+)")
-
-
-class Work(NamedTuple):
-    """One student's files and folders, each with the name that the student gave it."""
-
-    student: str
-    paths: dict[Path, str]
-    id: str | None = None
-    notes: tuple[str, ...] = ()
+_STRAY = re.compile(r"(index|readme|notes)(\.\w+)?|.*\.(csv|tsv|xlsx?|ods)", re.IGNORECASE)
+_SECTION = re.compile(
+    r"(section|sec|tutorial|tut|class|cohort|session)([\W_]+\w{1,3}|\d+|[a-z])"
+    r"|(mon|tue|wed|thu|fri|(mon|tues|wednes|thurs|fri)day|morning|afternoon|evening|late|on.time)([\W_]*\d.*)?",
+    re.IGNORECASE,
+)
+# What one student calls the versions and parts of their work, and nobody calls a student.
+_PART = re.compile(
+    r"(.*[\W_])?(v\d+|version.?\d+|old|new|final|draft|backup|copy|src|tests?)|(my.?)?(ai|bot)\d?", re.IGNORECASE
+)
 
 
 def split(folder: Path) -> tuple[list[Work], list[str]]:
     """Each student's work in a folder, and the names of the stray files."""
-    if inner := _wrapped_class(folder):
-        return split(inner)
     entries = list(_entries(folder))
-    named = [entry for entry in entries if _by_site(entry.name)]
-    named = named if _is_export(named) else []
+    named = [entry for entry in entries if sites.parse(entry.name)] if sites.is_export(entries) else []
     others = sorted(set(entries) - set(named))
-    works = [*_grouped(named), *(alone(entry) for entry in others if _could_be_work(entry))]
+    opened = {parent for entry in entries for parent in entry.parents}
+    stray = [entry for entry in others if _is_stray(entry, opened)]
+    works = [*sites.by_student(named), *_by_name([entry for entry in others if entry not in stray])]
     if not works:
         raise FileError(f"{folder} has no .lua files, folders or zips in it.")
-    return works, [text(entry.name) for entry in others if not _could_be_work(entry)]
+    return works, [text(entry.name) for entry in stray]
 
 
 def alone(path: Path) -> Work:
-    name = student = text(path.name)
-    for ending in () if path.is_dir() else (LUA, ZIP, OTHER_ARCHIVE):
-        student = ending.sub("", student)
+    name = text(path.name)
+    if path.is_dir():
+        return Work(name, {path: name})
+    ending = LUA.search(name) or OTHER_ARCHIVE.search(name)
+    student = name[: ending.start()] if ending else text(path.stem)
     return Work(student or name, {path: name})
 
 
-def count_students(paths: Sequence[PurePath]) -> int:
-    """How many students a course site has named in some paths; 0 unless it has named most of the paths."""
-    named = [found for path in paths if (found := next(filter(None, map(_by_site, reversed(path.parts))), None))]
-    return len({(found["student"], found.get("id")) for found in named}) if 2 * len(named) > len(paths) else 0
+def may_be_class(work: Work, lua: list[PurePosixPath]) -> bool:
+    """Whether work with several AIs could be a class or a section that was taken for one student."""
+    is_workspace = any(bundled.AI_SCRIPTS.name in path.parts for path in lua)
+    return not is_workspace and any(
+        _is_open_folder(path) or (ZIP.search(path.name) and not sites.parse(path.name)) for path in work.paths
+    )
 
 
-def _is_export(entries: list[Path]) -> bool:
-    """A name with two numbers in it is common enough, so it takes two students to show that Canvas gave it."""
-    is_canvas = any(_CANVAS.fullmatch(entry.name) for entry in entries)
-    return count_students([PurePath(entry.name) for entry in entries]) >= (2 if is_canvas else 1)
-
-
-def _by_site(name: str) -> dict[str, str]:
-    match = _MOODLE.fullmatch(name) or _BLACKBOARD.fullmatch(name) or _CANVAS.fullmatch(name)
-    return match.groupdict() if match else {}
+def _by_name(entries: list[Path]) -> list[Work]:
+    """A student for each entry, except that ada.pdf goes with ada.lua, and ada.zip with the folder ada."""
+    has_sections = len({entry.parent for entry in entries}) > 1
+    works: list[Work] = []
+    firsts: dict[tuple[Path, str], Work] = {}
+    for entry in sorted(entries, key=lambda entry: (not entry.is_dir(), not _may_hold_lua(entry))):
+        work = alone(entry)
+        if has_sections:
+            work = work._replace(notes=(f"It was in the folder {text(entry.parent.name)}.",))
+        first = firsts.setdefault((entry.parent, work.student), work)
+        if first is not work and (_is_unzipped(entry) or not _may_hold_lua(entry)):
+            first.paths.update(work.paths)
+        else:
+            works.append(work)
+    return sorted(works, key=lambda work: min(work.paths))
 
 
 def _entries(folder: Path) -> Iterator[Path]:
-    """What is in a folder, and in any folder there that holds a course site's export."""
-    for entry in _visible(folder):
-        if _is_open_folder(entry) and _is_export(_works(entry)):
+    """What is in a folder, with each folder of students replaced by what is in that."""
+    visible = _visible(folder)
+    folders = [entry for entry in visible if _is_open_folder(entry)]
+    of_students = {*_exports(folders, visible), *_sections(folders, visible)}
+    if len(works := _works(folder)) == 1 and _wraps_class(works[0]):
+        of_students.add(works[0])
+    for entry in visible:
+        if entry in of_students:
             yield from _entries(entry)
         else:
             yield entry
 
 
-def _wrapped_class(folder: Path) -> Path | None:
-    """The class itself, if it was unpacked too deep. The export's zip may still lie beside it."""
-    works = [entry for entry in _works(folder) if not (ZIP.search(entry.name) and entry.with_suffix("").is_dir())]
-    if len(works) != 1 or not _is_open_folder(works[0]):
-        return None
-    two_ais = list(islice(filter(_holds_ai, _works(works[0])), 2))
-    return works[0] if len(two_ais) == 2 else _wrapped_class(works[0])
+def _exports(folders: list[Path], visible: list[Path]) -> list[Path]:
+    """The folders that hold what a course site has named."""
+    inside = {folder: [entry for entry in _visible(folder) if sites.parse(entry.name)] for folder in folders}
+    everything = [*visible, *(entry for entries in inside.values() for entry in entries)]
+    if not sites.is_export(everything):
+        return []
+    return [folder for folder, named in inside.items() if 2 * len(named) > len(_works(folder))]
+
+
+def _sections(folders: list[Path], visible: list[Path]) -> list[Path]:
+    """The folders of plainly named students, known by their names or by being the rule in this class."""
+    crowded = [folder for folder in folders if _has_two_students(folder)]
+    named = [folder for folder in folders if _SECTION.fullmatch(folder.name)]
+    students = [alone(entry).student for folder in crowded for entry in _works(folder)]
+    are_the_rule = len(crowded) > 1 and 2 * len(crowded) > sum(map(_may_hold_lua, visible))
+    if are_the_rule and 2 * len(set(students)) > len(students):  # not the same file names from everyone
+        return crowded + named
+    return named if len(named) > 1 else [folder for folder in named if folder in crowded]
+
+
+def _wraps_class(folder: Path) -> bool:
+    """Whether the class is in this folder, the only one there is, or in the only one inside it."""
+    if not _is_open_folder(folder):
+        return False
+    works = _works(folder)
+    if len(works) == 1:
+        return _wraps_class(works[0]) or sites.is_export(works)
+    return _has_two_students(folder)
 
 
 def _is_open_folder(entry: Path) -> bool:
     """Whether it is a folder with no sign of being one student's."""
-    if not entry.is_dir() or entry.is_symlink() or _by_site(entry.name):
+    if not entry.is_dir() or entry.is_symlink() or sites.parse(entry.name) or not os.access(entry, os.R_OK | os.X_OK):
         return False
-    return not any(LUA.search(inner.name) and is_main(inner) for inner in _works(entry))
+    is_workspace = bundled.AI_SCRIPTS.name in (entry.name, *os.listdir(entry))
+    return not is_workspace and not any(LUA.search(inner.name) and is_main(inner) for inner in _works(entry))
+
+
+def _has_two_students(folder: Path) -> bool:
+    ais = filter(_holds_ai, (entry for entry in _works(folder) if not _PART.fullmatch(alone(entry).student)))
+    return next(ais, None) is not None and next(ais, None) is not None
 
 
 def _holds_ai(entry: Path) -> bool:
@@ -101,29 +139,32 @@ def _holds_ai(entry: Path) -> bool:
 
 
 def _works(folder: Path) -> list[Path]:
-    return list(filter(_could_be_work, _visible(folder)))
+    return [entry for entry in _visible(folder) if _may_hold_lua(entry) and not _is_unzipped(entry)]
 
 
 def _visible(folder: Path) -> list[Path]:
-    return sorted(entry for entry in folder.iterdir() if not is_clutter(entry.name) and not _is_grades(entry))
+    return sorted(entry for entry in folder.iterdir() if not _is_hidden(entry.name) and not _is_grades(entry))
+
+
+def _is_hidden(name: str) -> bool:
+    """A student with one name may be enrolled as ". Ada", which is not hidden."""
+    return is_clutter(name) and not name.startswith(". ")
 
 
 def _is_grades(entry: Path) -> bool:
     return os.path.isfile(entry / GRADEBOOK) and os.path.isdir(entry / PAGES)
 
 
-def _could_be_work(entry: Path) -> bool:
+def _may_hold_lua(entry: Path) -> bool:
     return entry.is_dir() or any(ending.search(entry.name) for ending in (LUA, ZIP, OTHER_ARCHIVE))
 
 
-def _grouped(entries: list[Path]) -> Iterator[Work]:
-    groups: dict[tuple[str, str | None], dict[Path, dict[str, str]]] = defaultdict(dict)
-    for entry in entries:
-        found = _by_site(text(entry.name))
-        groups[found["student"], found.get("id")][entry] = found
-    for (student, id), files in groups.items():
-        attempts = sorted({found.get("attempt", "") for found in files.values()})
-        paths = {path: found["file"] for path, found in files.items() if found.get("attempt", "") == attempts[-1]}
-        notes = [f"This is the last of {len(attempts)} attempts."] * (len(attempts) > 1)
-        notes += ["It was handed in late."] * any(found.get("late") for found in files.values())
-        yield Work(student, paths, id, tuple(notes))
+def _is_unzipped(entry: Path) -> bool:
+    return bool(ZIP.search(entry.name)) and entry.with_suffix("").is_dir()
+
+
+def _is_stray(entry: Path, opened: set[Path]) -> bool:
+    """Whether it is the teacher's or the site's: a list, a note, or the zip of a folder of students."""
+    if _is_unzipped(entry):
+        return entry.with_suffix("") in opened
+    return not _may_hold_lua(entry) and bool(_STRAY.fullmatch(entry.name))

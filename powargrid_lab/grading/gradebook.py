@@ -31,6 +31,7 @@ LADDER: dict[str, tuple[str, dict[str, Any]]] = {
 }
 ONE_OF_EACH = 2 * len(LADDER) * len(SKIRMISH_MAPS)  # games: every rung, on every map, from both seats
 _NO_RESULTS = pd.DataFrame(columns=["game"])
+_FORMULA = r"(^|[;\r\n])(\s*[=+\-@])"  # in much of Europe, a spreadsheet starts a new cell at a semicolon
 _TEXTS = ["student", "id", "file", "graded", "problem", "notes"]
 
 
@@ -141,7 +142,7 @@ def _write_csv(table: pd.DataFrame, path: Path) -> Path | None:
 
     A different gradebook that is there may have marks typed into it. It is kept, and its new place returned.
     """
-    safe = table.assign(**{name: table[name].str.replace(r"^(\s*[=+\-@])", r"'\1", regex=True) for name in _TEXTS})
+    safe = table.assign(**{name: table[name].str.replace(_FORMULA, r"\1'\2", regex=True) for name in _TEXTS})
     data, kept = safe.to_csv(index=False, quoting=QUOTE_NONNUMERIC).encode("utf-8-sig", "replace"), None
     if path.is_file() and (old := path.read_bytes()) != data:
         kept = next(free for n in count(1) if not (free := path.parent / f"earlier/gradebook_{n}.csv").exists())
