@@ -1,14 +1,16 @@
 """The store: a folder in which every finished match is kept, under a key for all that fixed it."""
 
 import json
+import os
 import shutil
+import stat
 import tempfile
 import time
 import warnings
 import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
@@ -21,11 +23,13 @@ from filelock import FileLock, Timeout
 
 from powargrid_lab.errors import FileError
 from powargrid_lab.experiments.outcomes import Moves, Summary
-from powargrid_lab.files import replacing
+from powargrid_lab.files import PARTIAL, replacing, writing_to
 from powargrid_lab.play.saving import check_version, reading
 
 FORMAT, VERSION = "powargrid store", 1
 HEAD, GAMES, LOCK = "run.json", "games", ".lock"
+TABLES = "matches.parquet", "results.parquet"
+PART = "[0-9a-f]" * 24 + ".parquet"  # a glob for the files of matches; any other file in `games` is left alone
 FLUSH_SECONDS = 1, 30  # at first, and at most: a long run writes fewer, larger files
 FLUSH_MATCHES = 500
 
@@ -38,36 +42,51 @@ SCHEMA = pa.schema(
 
 
 class Store:
-    """With no path, the folder is temporary and lasts as long as this object."""
+    """With no path, the folder is temporary and lasts as long as this object. If the disk is full, memory serves."""
 
     def __init__(self, path: str | PathLike[str] | None) -> None:
         self.temporary = path is None
+        self._in_memory = False
         if path is None:
-            path = tempfile.mkdtemp(prefix="powargrid-")
-            weakref.finalize(self, shutil.rmtree, path, ignore_errors=True)
+            try:
+                path = tempfile.mkdtemp(prefix="powargrid-")
+                weakref.finalize(self, shutil.rmtree, path, ignore_errors=True)
+            except OSError:
+                path, self._in_memory = os.devnull, True
         self.path = Path(path).expanduser().absolute()
         self.summaries: dict[str, Summary] = {}
         self._part_of: dict[str, Path] = {}
         self._unwritten: dict[str, Moves] = {}
         self._began = self._flushed = time.monotonic()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy of a temporary store takes the matches along, since the folder goes when the original does."""
+        if not self.temporary:
+            return vars(self)
+        return vars(self) | {"_in_memory": True, "_part_of": {}, "_unwritten": dict(self.moves(self.summaries))}
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Keep other runs out. The system lets go of the lock if this process is killed."""
+        if self.temporary:
+            yield
+            return
         with reading(self.path, "store"):
             if (self.path / HEAD).exists():
                 self.read_head()
-            elif self.path.exists() and not (self.path / GAMES).is_dir() and any(self.path.glob("[!.]*")):
-                raise FileError(f"{self.path} has other files in it. Give a new or empty folder as the store.")
+            else:
+                _check_free(self.path)
+        with writing_to(self.path):
             (self.path / GAMES).mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self.path / LOCK, timeout=0)
+            (self.path / LOCK).touch()  # so that the umask decides its mode, as it does for the other files
+            lock = FileLock(self.path / LOCK, timeout=0, mode=stat.S_IMODE((self.path / LOCK).stat().st_mode))
             try:
                 lock.acquire()
             except Timeout:
                 raise FileError(f"Another run is using the store {self.path}. Wait, or use another.") from None
         try:
-            for leftover in self.path.glob("**/.*.partial"):
-                if leftover.parent in (self.path, self.path / GAMES):
+            with writing_to(self.path):
+                for leftover in (*self.path.glob(PARTIAL), *(self.path / GAMES).glob(PARTIAL)):
                     leftover.unlink()
             self.scan(set_aside=True)
             yield
@@ -76,7 +95,7 @@ class Store:
 
     def scan(self, set_aside: bool = False) -> None:
         """Read the summaries of the matches on disk. A file is named after its hash, which shows up damage."""
-        for part in sorted(set((self.path / GAMES).glob("*.parquet")) - set(self._part_of.values())):
+        for part in sorted(set((self.path / GAMES).glob(PART)) - set(self._part_of.values())):
             with reading(part, "part of a store"):
                 data = part.read_bytes()
                 if _name(data) == part.name:
@@ -103,6 +122,16 @@ class Store:
 
     def flush(self) -> None:
         """Write what has been added. If that fails, it can still be read from this object."""
+        if not self._in_memory:
+            try:
+                self._write_part()
+            except FileError:
+                if not self.temporary:
+                    raise
+                self._in_memory = True
+        self._flushed = time.monotonic()
+
+    def _write_part(self) -> None:
         rows = [(key, *self.summaries[key], *moves) for key, moves in self._unwritten.items() if key in self.summaries]
         if rows:
             sink = pa.BufferOutputStream()
@@ -113,7 +142,6 @@ class Store:
                 file.write(data)
             self._part_of.update((row[0], part) for row in rows)
             self._unwritten = {}
-        self._flushed = time.monotonic()
 
     def moves(self, keys: Iterable[str]) -> Iterator[tuple[str, Moves]]:
         """The moves of some matches, in no set order. Only the files that hold them are read, one at a time."""
@@ -140,11 +168,43 @@ class Store:
         """Describe the latest run, and write its tables for other programs to read."""
         if self.temporary:
             return
-        for name, table in tables.items():
-            with replacing(self.path / f"{name}.parquet") as file:
-                table.to_parquet(file, index=False)
-        with replacing(self.path / HEAD) as file:
-            file.write(json.dumps({"format": FORMAT, "version": VERSION, **head}).encode())
+        contents = {HEAD: json.dumps({"format": FORMAT, "version": VERSION, **head}).encode()}
+        contents |= {f"{name}.parquet": table.to_parquet(index=False) for name, table in tables.items()}
+        # No file is replaced until all are written, so a full disk or a read-only file leaves the last run whole.
+        with ExitStack() as replacements:
+            for name, data in contents.items():
+                file = replacements.enter_context(replacing(self.path / name))
+                file.write(data)
+                file.flush()
+
+
+def _check_free(folder: Path) -> None:
+    """Refuse a folder with no `run.json`, unless it is empty or a run was stopped there before it wrote one."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise FileError(f"{folder} is a file. Give a new or empty folder as the store.")
+    games, lock = folder / GAMES, folder / LOCK
+    # A run begins with `games`, an empty lock and empty tables. Any others of those names are somebody else's.
+    others = [folder / name for name in TABLES if os.path.lexists(folder / name) and not _is_blank(folder / name)]
+    if lock.exists() and lock.stat().st_size:
+        others.append(lock)
+    if not any(games.glob(PART)):
+        usual = (GAMES, *TABLES) if games.is_dir() else ()
+        others += [path for path in folder.glob("[!.]*") if path.name not in usual]
+        others += games.glob("[!._]*")
+    if others:
+        example = min(others).relative_to(folder)
+        raise FileError(f"{folder} has other files in it, such as {example}. Give a new or empty folder as the store.")
+
+
+def _is_blank(table: Path) -> bool:
+    """Whether this is one of our tables as a run first writes it, with no rows."""
+    try:
+        with pq.ParquetFile(table) as file:
+            return file.metadata.num_rows == 0 and "match_id" in file.schema_arrow.names
+    except (OSError, pa.ArrowException):
+        return False
 
 
 def _name(data: bytes) -> str:

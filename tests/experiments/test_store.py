@@ -1,4 +1,6 @@
+import gc
 import json
+import pickle
 import subprocess
 import sys
 import time
@@ -131,3 +133,71 @@ def test_a_newer_store_is_left_alone(tmp_path):
     for use in (pl.load, play):
         with pytest.raises(pl.FileError, match="version 99"):
             use(tmp_path)
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("name", ["results.parquet", "notes.txt", "games/chess.parquet", "games/a.pgr", ".lock"])
+def test_a_games_folder_does_not_make_a_store(write, tmp_path, name):
+    (tmp_path / "games").mkdir()
+    write(name, pd.DataFrame({"match_id": [1]}).to_parquet())
+    before = contents(tmp_path)
+    with pytest.raises(pl.FileError, match=f"has other files in it, such as .*{name.split('/')[-1]}"):
+        play(tmp_path)
+    assert contents(tmp_path) == before
+
+
+def test_a_file_is_not_a_store(write):
+    with pytest.raises(pl.FileError, match="is a file"):
+        play(write("runs", "mine"))
+
+
+def test_a_run_stopped_before_its_description_was_written_resumes(tmp_path, played):
+    played.stop_at = 0
+    play(tmp_path)
+    (tmp_path / "run.json").unlink()  # as if killed just after writing the empty tables
+    assert len(play(tmp_path)) == 8
+    for name in ("run.json", "matches.parquet", "results.parquet"):  # as if killed while tuning
+        (tmp_path / name).unlink()
+    (tmp_path / "notes.txt").write_text("mine")
+    assert (len(play(tmp_path)), played.count) == (8, 8)
+
+
+def test_a_users_files_in_a_store_are_left_alone(tmp_path, write):
+    play(tmp_path)
+    mine = [write(name, "mine") for name in ("games/mine.parquet", ".thesis.partial")]
+    leftover = write("games/.0123456789abcdef.partial", "")
+    assert len(play(tmp_path)) == len(pl.load(tmp_path)) == 8
+    assert [path.read_text() for path in mine] == ["mine", "mine"]
+    assert not leftover.exists()
+
+
+def test_one_read_only_table_leaves_the_whole_last_run(tmp_path):
+    play(tmp_path)
+    (tmp_path / "results.parquet").chmod(0o444)
+    before = contents(tmp_path)
+    with pytest.raises(pl.FileError, match=r"results\.parquet: it is read-only"):
+        play(tmp_path, games=2)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("refused", ["os.fsync", "tempfile.mkdtemp"])
+def test_a_run_with_no_store_needs_no_disk(monkeypatch, refused):
+    def disk_full(*_, **__):
+        raise OSError(28, "No space left on device")
+
+    expected = play(None).actions
+    monkeypatch.setattr(refused, disk_full)
+    pd.testing.assert_frame_equal(play(None).actions, expected)
+
+
+def test_a_copy_of_a_temporary_store_outlives_the_original():
+    runs = play(None)
+    store = runs._arena.store
+    folder, moves, copied = store.path, dict(store.moves(store.summaries)), pickle.loads(pickle.dumps(store))
+    del runs, store
+    gc.collect()
+    assert not folder.exists()
+    assert dict(copied.moves(moves)) == moves
