@@ -1,5 +1,7 @@
 """`doctor`: does this installation work, and what to do if not."""
 
+import errno
+import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,8 +12,12 @@ from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import powargrid_lab as pl
+from powargrid_lab.errors import FileError
+from powargrid_lab.files import writing_to
 
-LIBRARIES = ("numpy", "numba", "pandas", "pyarrow", "matplotlib", "ipywidgets", "anywidget", "loky")
+LIBRARIES = ("numpy", "numba", "pandas", "pyarrow", "matplotlib", "traitlets", "ipywidgets", "anywidget")
+PLUMBING = ("loky", "filelock", "platformdirs", "psutil", "tqdm")
+CACHE_BYTES = 2**21  # room for all the compiled code
 
 
 class Check(NamedTuple):
@@ -37,7 +43,8 @@ class Checkup:
 
 def doctor() -> Checkup:
     """Try each part of the workbench, and say what to do about any that fails. It takes some seconds."""
-    libraries = [_library(name) for name in LIBRARIES]
+    libraries = [_library(name) for name in (*LIBRARIES, *PLUMBING)]
+    libraries.append(_attempt("lupa", _lupa, _upgrade("lupa")))
     if broken := [check for check in libraries if not check.ok]:
         return Checkup(broken)
     versions = Check("libraries", True, ", ".join(f"{check.name} {check.detail}" for check in libraries))
@@ -45,23 +52,45 @@ def doctor() -> Checkup:
 
 
 def _library(name: str) -> Check:
-    advice = f"Run: {Path(sys.executable).name} -m pip install --upgrade {name}"
-    return _attempt(name, lambda: str(import_module(name).__version__), advice)
+    return _attempt(name, lambda: str(import_module(name).__version__), _upgrade(name))
+
+
+def _upgrade(name: str) -> str:
+    return f"Run: {Path(sys.executable).name} -m pip install --upgrade {name}"
 
 
 def _attempt(name: str, trial: Callable[[], str], advice: str) -> Check:
     try:
         return Check(name, True, trial())
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            advice = "Make room on the disk."
         return Check(name, False, f"{type(error).__name__}: {error}\n       {advice}")
 
 
-def _cache() -> str:
-    from powargrid_lab.jit import CACHE
+def _lupa() -> str:
+    """In a process of its own, since Lua is never loaded into this one."""
+    code = "import lupa, lupa.lua52; print(lupa.__version__)"
+    run = subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, text=True, errors="replace")
+    if run.returncode:
+        raise ImportError(run.stderr.strip().rpartition("\n")[2] or f"Python ended with status {run.returncode}")
+    return run.stdout.strip()
 
-    CACHE.mkdir(parents=True, exist_ok=True)
-    TemporaryFile(dir=CACHE).close()
-    return "compiled code can be kept"
+
+def _cache() -> str:
+    from powargrid_lab.jit import FOLDERS
+
+    refusals = []
+    for folder in FOLDERS:
+        try:
+            folder.make()
+            with writing_to(folder.path), TemporaryFile(dir=folder.path) as file:
+                file.write(bytes(CACHE_BYTES))
+        except FileError as refusal:
+            refusals.append(str(refusal))
+        else:
+            return " ".join([f"compiled code is kept in {folder.path}.", *refusals])
+    raise FileError(" ".join(refusals))
 
 
 def _search() -> str:
@@ -81,6 +110,15 @@ def _pictures() -> str:
 
 
 def _widgets() -> str:
+    controller = pl.Match("isle", ["random", "random"]).controller()
+    try:
+        controller._repr_mimebundle_()
+    finally:
+        controller.close()
+    return "built a controller"
+
+
+def _extensions() -> str:
     from jupyter_core.paths import jupyter_path
 
     if "google.colab" in sys.modules:
@@ -88,7 +126,7 @@ def _widgets() -> str:
     for extension in ("@jupyter-widgets/jupyterlab-manager", "anywidget"):
         if not any(Path(folder, extension).is_dir() for folder in jupyter_path("labextensions")):
             raise FileNotFoundError(f"JupyterLab has no extension {extension}")
-    return "installed. If one shows as text, reload the page; JupyterLab's own environment needs anywidget too"
+    return "installed. If a widget shows as text, reload the page; JupyterLab's own environment needs anywidget too"
 
 
 def _workers() -> str:
@@ -96,10 +134,15 @@ def _workers() -> str:
 
 
 _TRIALS = (
-    ("cache", _cache, "Every start will be slow. On Linux, set XDG_CACHE_HOME to a folder that you can write to."),
-    ("search", _search, "Run: pip install --upgrade numba numpy"),
-    ("Lua sandbox", _sandbox, 'Run: pip install --upgrade "lupa>=2.9". Security software may be stopping Python.'),
-    ("pictures", _pictures, "Run: pip install --upgrade matplotlib"),
-    ("widgets", _widgets, "Run: pip install --force-reinstall jupyterlab_widgets anywidget; then restart JupyterLab."),
+    ("cache", _cache, "All will work, but start slowly. Set NUMBA_CACHE_DIR to a folder that you can write to."),
+    ("search", _search, _upgrade("numba numpy")),
+    ("Lua sandbox", _sandbox, "Security software may be stopping Python from starting other processes."),
+    ("pictures", _pictures, _upgrade("matplotlib")),
+    ("widgets", _widgets, _upgrade("anywidget")),
+    (
+        "JupyterLab's extensions",
+        _extensions,
+        "Run: pip install --force-reinstall --no-deps jupyterlab_widgets anywidget; then restart JupyterLab.",
+    ),
     ("workers", _workers, "Set POWARGRID_WORKERS=1. Experiments then run on one core."),
 )
