@@ -5,14 +5,16 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakSet
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Result, State
 from powargrid_lab.errors import ArgumentError, whole_number
-from powargrid_lab.play import forking, rows
+from powargrid_lab.play import forking, reloading, rows
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.players.ai import AI, AILike
+from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.progress import bar
 
 if TYPE_CHECKING:
@@ -37,7 +39,7 @@ def _table(name: str, doc: str) -> Any:
     return property(build, doc=f"{doc}\n\nColumns: {', '.join(rows.COLUMNS[name])}.")
 
 
-class Cursor:
+class Cursor(Independent):
     """A moment in a record. Stepping moves it, and plays the record on when it has to."""
 
     def _open(self, record: Record, moment: Moment) -> None:
@@ -49,6 +51,16 @@ class Cursor:
         match = cls.__new__(cls)
         match._open(record, Moment(len(record.turns)) if moment is None else moment)
         return match
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has no controllers, and works out its own timeline."""
+        with STEPPING:
+            state = {name: value for name, value in vars(self).items() if name not in ("_timeline", "_controllers")}
+            return state | {"_record": self._record.snapshot()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._open(self._record, self._moment)
 
     def step(self) -> Self:
         """Do one action, and return the match."""
@@ -154,35 +166,39 @@ class Cursor:
         with STEPPING:
             if self.result:
                 raise ArgumentError(f"The game is over. {_RETRY if self._faults() else _REPLAY}")
-            self._reload(self._moment.turn + (self._moment.step > 0), player, ai)
+            turn = self._moment.turn + (self._moment.step > 0)
+            if player is not None:
+                self._take_up([forking.reloaded(self._record, turn, self._seat(player), ai)])
+            elif ai is None:
+                self._take_up(reloading.reload_edited(self._record, turn))
+            else:
+                raise ArgumentError("Say whose seat it is to take: reload(player, ai).")
         return self._announce()
 
     def retry(self, ai: "AILike | None" = None) -> Self:
-        """Go back to the latest fault, reload that player's script, and play the turn again."""
+        """Go back to the latest fault, reload that script and any other that has changed, and play the turn again.
+
+        Another `ai` takes every seat of the one that faulted. If a seat that gets new code had faulted
+        earlier, the match goes back to that fault instead.
+        """
         with STEPPING:
             if not (faults := self._faults()):
                 advice = _REPLAY if self.result else "To change one in mid-game, use reload()."
                 raise ArgumentError(f"No script has faulted. {advice}")
-            self._reload(faults[-1], self._record.turns[faults[-1]].player, ai)
+            self._take_up(reloading.retry(self._record, faults, ai))
         return self.step_turn()
 
     def _faults(self) -> list[int]:
         return [number for number, turn in enumerate(self._record.turns[: self._moment.turn]) if turn.fault]
 
-    def _reload(self, turn: int, player: int | None, ai: "AILike | None") -> None:
-        record, setup = self._record, self._record.setup
-        if player is None and ai is not None:
-            raise ArgumentError("Say whose seat it is to take: reload(player, ai).")
-        if player is None:
-            sitting = enumerate(setup.ai_at(seat, turn) for seat in range(len(setup.ais)))
-            seats = [seat for seat, old in sitting if old.reread and old.reread().digest != old.script.digest]
-        else:
-            seats = [self._seat(player)]
-        if changes := [forking.reloaded(record, turn, seat, ai) for seat in seats]:
-            record.close()
-            self._record = forking.branch(record, Moment(turn), changes)
+    def _take_up(self, changes: list[Intervention]) -> None:
+        """Go on with new scripts, which all start at one turn."""
+        if changes:
+            start = Moment(changes[0].turn)
+            self._record.close()
+            self._record = forking.branch(self._record, start, changes)
             self._timeline.follow(self._record)
-            self._moment = min(self._moment, Moment(turn))
+            self._moment = min(self._moment, start)
 
     def _seat(self, player: object) -> int:
         return whole_number("player", player, 0, len(self._record.setup.ais) - 1)

@@ -1,7 +1,10 @@
 """The record of a match, and the turn loop that extends it."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import closing
+from copy import copy
 from dataclasses import astuple, replace
+from typing import Any
 
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.state import Result, State
@@ -9,11 +12,16 @@ from powargrid_lab.errors import ArgumentError
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.interventions import Intervention
-from powargrid_lab.players.log import LogWriter
+from powargrid_lab.players.log import LogWriter, pack
 from powargrid_lab.players.lua.process import POOL
 from powargrid_lab.players.lua.seat import LuaSeat
 from powargrid_lab.players.protocol import Place, Player, Turn
 from powargrid_lab.players.python_seat import PythonSeat
+
+_FRESH_GLOBALS = (
+    "This script was loaded in mid-game, and it does not fault here if it is first run through the earlier turns. "
+    "Set up what it needs whenever that is missing, not only in round 1, or start a new Match with the same seed."
+)
 
 
 class Record:
@@ -30,11 +38,39 @@ class Record:
         self.has_humans = any(ai.human for ai in (*setup.ais, *arrivals))
         self._players: dict[int, tuple[int, Player]] = {}  # by seat: the turn that it came in at, and the player
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has no players. It makes its own when it plays on, and they play their earlier turns again."""
+        return vars(self) | {"_players": {}}
+
+    def snapshot(self) -> "Record":
+        """The record as it is now, unaffected by further play."""
+        snapshot = copy(self)
+        snapshot.turns, snapshot.state, snapshot._spare = list(self.turns), self.state.copy(), self.state.copy()
+        return snapshot
+
     def play_turn(self) -> None:
         """Have the mover decide its whole turn, and apply it."""
         if self.waiting:
             raise ArgumentError(f"Player {self.state.mover} is a human, and has yet to end the turn.")
-        self.append(self._player(self.state.mover).turn(self.turns, self.state))
+        turn = self._player(self.state.mover).turn(self.turns, self.state)
+        self.append(self.explained(turn, len(self.turns)) if turn.fault else turn)
+
+    def explained(self, turn: Turn, number: int) -> Turn:
+        """A turn that faulted, with a word on the cause if that is the fresh globals of a reloaded script."""
+        player, history = turn.player, self.turns[:number]
+        since, ai = self.setup.script_since(player, number), self.setup.ai_at(player, number)
+        missed_turns = any(earlier.player == player for earlier in history[:since])
+        if not missed_turns or not ai.script.files or turn.fault == "timeout":
+            return turn
+        changes = [change for change in self.setup.interventions if change.player == player and change.turn >= since]
+        with closing(self.new_player(ai, player, self.setup.seed_at(player, since), changes)) as from_the_start:
+            if from_the_start.turn(history, self.branch(number, ()).state).fault:
+                return turn
+        log = turn.log()
+        headline, *details = log.console[-1].text.split("\n")
+        lines = [f"{headline} (globals start afresh after a reload)", _FRESH_GLOBALS, *details]
+        log.console[-1] = log.console[-1]._replace(text="\n".join(lines))
+        return replace(turn, packed_log=pack(log))
 
     def play(self) -> "Record":
         while self.result is None:

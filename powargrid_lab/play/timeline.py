@@ -86,6 +86,9 @@ class Timeline:
             self._state = record.start.copy()
             self._drafted: tuple[Setup, PlayedTurn] | None = None
 
+    def __reduce__(self) -> tuple[type["Timeline"], tuple[Record]]:
+        return Timeline, (self.record,)
+
     @property
     def turns(self) -> list[PlayedTurn]:
         """A human's turn in hand comes last, once it has an action, as it would be if it ended now."""

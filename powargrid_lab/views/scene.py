@@ -7,6 +7,7 @@ import numpy as np
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.state import State
+from powargrid_lab.play.reloading import unreadable
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
 from powargrid_lab.players.log import Action, Decision, Drawing, TurnLog
 from powargrid_lab.views import mission_scene
@@ -72,6 +73,7 @@ def progress(timeline: Timeline, reached: Moment) -> Data:
         "finished": reached.turn,
         "result": result(timeline, reached),
         "faulted": faulted,
+        "unreadable": unreadable(timeline.record.setup, reached.turn),
         "waiting": reached == timeline.in_hand,
     }
 

@@ -16,7 +16,7 @@ export class ReloadButtons {
     });
     this.#retry = Object.assign(make("button", "word-button retry", "Reload and retry"), {
       type: "button",
-      title: "Read the script that faulted again, and play that turn once more.",
+      title: "Read the scripts again, go back to the fault, and play that turn once more.",
       onclick: () => onClick("retry"),
     });
     this.element = make("div", "reloading", this.#said, this.#reload, this.#retry);
@@ -26,6 +26,19 @@ export class ReloadButtons {
   update({ result, faulted }) {
     this.#reload.hidden = Boolean(result);
     this.#retry.hidden = !faulted;
+  }
+
+  /**
+   * Say what a click has done.
+   * @param {"reload" | "retry"} name
+   * @param {boolean} changed
+   * @param {import("./scene.js").Progress} progress
+   */
+  report(name, changed, { unreadable }) {
+    if (name === "retry") this.say("That turn was played again, with fresh globals.");
+    else if (changed) this.say("Reloaded: it plays from its next turn, with fresh globals.");
+    else if (unreadable.length) this.say(`Nothing was reloaded. No file or cell to read for ${unreadable.join(", ")}.`);
+    else this.say("No script has changed.");
   }
 
   /** @param {string} text */

@@ -14,7 +14,7 @@
  * @typedef {{map: string, seed: string, labels: string[], teams: number[], ground: Ground, start: Position,
  *   briefing: string, objectives: [seat: number, words: string][],
  *   name?: string, outcome?: string, parting?: Moment | null}} Setting The last three are for one of two branches.
- * @typedef {{lengths: number[], finished: number, result: string | null, faulted: boolean,
+ * @typedef {{lengths: number[], finished: number, result: string | null, faulted: boolean, unreadable: string[],
  *   waiting: boolean}} Progress
  *
  * @typedef {{colours: string[], ticks: [place: number, label: string][], log: boolean}} Legend

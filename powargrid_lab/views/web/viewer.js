@@ -247,8 +247,7 @@ export class Viewer {
   async #reload(name) {
     this.focus(); // the button may be about to go
     const changed = await this.#source.command?.(name);
-    const reloaded = changed ? "Reloaded: it plays from its next turn." : "No script has changed.";
-    this.#reloading.say(name === "retry" ? "That turn was played again." : reloaded);
+    this.#reloading.report(name, Boolean(changed), this.#source.branches[0].progress());
   }
 
   #partingButton() {
