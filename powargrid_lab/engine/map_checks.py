@@ -11,7 +11,7 @@ from powargrid_lab.engine.missions import Objectives, Structure
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.engine.rules import MAX_ROUNDS, MAX_VALUE
 from powargrid_lab.engine.state import Piece
-from powargrid_lab.errors import MapError, unknown, whole_number
+from powargrid_lab.errors import MapError, in_order, is_several, listed, unknown, whole_number
 
 Table = dict[str, Any]
 
@@ -53,11 +53,13 @@ class Ground:
         self._taken: set[Tile] = set()
 
     def tile(self, site: object, what: str) -> Tile:
-        if not (isinstance(site, list) and len(site) == 2 and all(type(value) is int for value in site)):
+        pair = in_order(site) or []
+        if len(pair) != 2 or not all(type(value) is int for value in pair):
             raise MapError(f"{what} {site!r} must be two whole numbers, [x, y].")
-        if not (0 <= site[0] < self.width and 0 <= site[1] < self.height):
-            raise MapError(f"{what} {site} is off the {self.width}×{self.height} board, which counts from 0.")
-        return Tile(*site)
+        tile = Tile(*pair)
+        if not (0 <= tile.x < self.width and 0 <= tile.y < self.height):
+            raise MapError(f"{what} {pair} is off the {self.width}×{self.height} board, which counts from 0.")
+        return tile
 
     def check_land(self, tile: Tile, what: str) -> None:
         if (symbol := self.rows[tile.y][tile.x]) != ".":
@@ -72,15 +74,15 @@ class Ground:
         return tile
 
     def take_all(self, sites: object, what: str) -> tuple[Tile, ...]:
-        if not isinstance(sites, list) or not sites:
+        if not (sites := in_order(sites)):
             raise MapError(f"{what}s are needed, as a list such as [[2, 1], [8, 1]].")
         return tuple(self.take(site, what) for site in sites)
 
 
 def forbidden(given: object, ground: Ground, who: str) -> tuple[Tile, ...]:
-    if not isinstance(given, list):
+    if not is_several(given):
         raise MapError(f"{who}'s forbidden must be a list such as [[2, 1], [8, 1]].")
-    return tuple(ground.tile(site, f"{who}'s forbidden tile") for site in given)
+    return tuple(ground.tile(site, f"{who}'s forbidden tile") for site in listed(given))
 
 
 def pieces(given: object, ground: Ground, player: int) -> tuple[Piece, ...]:

@@ -13,7 +13,7 @@ from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.names import MAX_PLAYERS, Tile
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Piece, State
-from powargrid_lab.errors import ArgumentError, MapError, whole_number
+from powargrid_lab.errors import ArgumentError, MapError, file_path, in_order, is_several, whole_number
 from powargrid_lab.files import replacing
 
 DEFAULT_PLANTS = 2
@@ -92,8 +92,7 @@ class Map:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the map as a TOML file, for `load_map` to read and for you to edit."""
-        if not isinstance(path, str | PathLike):
-            raise ArgumentError(f'path must name a file, such as "pond.toml", not {path!r}.')
+        path = file_path(path, "pond.toml")
         data = self.to_dict()
         sections = [(f"[[{name}]]", table) for name in ("players", "structures") for table in data.pop(name, [])]
         sections += [("[rules]", rules)] if (rules := data.pop("rules")) else []
@@ -107,10 +106,11 @@ class Map:
         """How many plants each seat starts with, when a match asks for `plants`."""
         if plants is None:
             return tuple(min(DEFAULT_PLANTS, len(seat.plants)) for seat in self.seats)
-        counts = plants if isinstance(plants, Sequence) else [plants] * len(self.seats)
-        if len(counts) != len(self.seats):
+        counts = in_order(plants) if is_several(plants) else [plants] * len(self.seats)
+        if counts is None or len(counts) != len(self.seats):
             raise ArgumentError(
-                f"plants={plants!r} must have one number for each of the {len(self.seats)} players of {self.name}."
+                f"plants={plants!r} must have one number for each of the {len(self.seats)} players of {self.name}, "
+                "in the order of their seats."
             )
         return tuple(
             whole_number(f"plants for player {player} on {self.name}", count, 1, len(seat.plants))

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from powargrid_lab.engine import names as n
+from powargrid_lab.errors import ArgumentError, in_order, is_number
 
 
 class Move(NamedTuple):
@@ -23,6 +24,15 @@ _VERBS: dict[tuple[str, str | None, str | None], int] = {
     ("end", None, None): n.END,
 }
 _WORDS = list(_VERBS)
+
+
+def checked(given: object) -> Move:
+    """A move of Python's own words and numbers, from a user's `Move`, its fields in a list, or `"end"`."""
+    fields = [str(given)] if isinstance(given, str) else in_order(given) or []
+    is_plain = all(field is None or isinstance(field, str) or is_number(field) for field in fields)
+    if not is_plain or not 1 <= len(fields) <= len(Move._fields):
+        raise ArgumentError(f'move must be like Move("build", 3, 4, "tower"), not {given!r}.')
+    return Move(*fields)
 
 
 def encode(width: int, height: int, action: str, x: Any, y: Any, piece: Any, direction: Any) -> int | str:

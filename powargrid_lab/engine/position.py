@@ -7,12 +7,15 @@ from numpy.typing import NDArray
 
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.state import State
+from powargrid_lab.errors import ArgumentError
 
 
 class Position:
     """The board as the mover sees it. Every grid is a new array, indexed `[y, x]`."""
 
     def __init__(self, state: State) -> None:
+        if not isinstance(state, State):
+            raise ArgumentError(f"A Position is made from a state, such as match.state, not {state!r}.")
         self._state = state
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from powargrid_lab.engine.names import MAX_SIDE
-from powargrid_lab.errors import ArgumentError, unknown, whole_number
+from powargrid_lab.errors import ArgumentError, in_order, unknown, whole_number
 
 MAX_VALUE = 100_000
 MAX_ROUNDS = 10_000
@@ -61,7 +61,8 @@ class Rules:
             return self
         if not isinstance(other, Rules | Mapping):
             raise ArgumentError(f"rules must be a Rules or a dict, not {other!r}.")
-        return Rules(**{**self.named(), **(other.named() if isinstance(other, Rules) else other)})
+        changes = other.named() if isinstance(other, Rules) else {str(name): other[name] for name in other}
+        return Rules(**self.named() | changes)
 
     def __repr__(self) -> str:
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.named().items())})"
@@ -74,9 +75,10 @@ def _checked(name: str, value: Any) -> int | tuple[int, ...]:
     if name not in RULE_NAMES:
         raise ArgumentError(unknown("rule", name, RULE_NAMES))
     if name == "charge_costs":
-        if not isinstance(value, tuple | list) or len(value) != 2:
+        costs = in_order(value)
+        if costs is None or len(costs) != 2:
             raise ArgumentError(f"charge_costs must be two numbers, such as (20, 40), not {value!r}.")
-        return tuple(whole_number(name, cost, 0, MAX_VALUE) for cost in value)
+        return tuple(whole_number(name, cost, 0, MAX_VALUE) for cost in costs)
     if name == "round_limit":
         return whole_number(name, value, 1, MAX_ROUNDS)
     if name.endswith("_range"):

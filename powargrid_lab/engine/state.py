@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,9 +10,12 @@ from powargrid_lab.engine import calls, moves
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import EVENT, GAME, PER_PIECE_RULES, PLAIN_RULES, TILE, Ints, Records
 from powargrid_lab.engine.rules import RULE_NAMES, Rules
-from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.errors import ArgumentError, flag, is_several, whole_number
 
 _NO_EVENTS = np.zeros(0, EVENT)
+_MAX_CODE = 2**63 - 1
+
+Action: TypeAlias = int | np.integer[Any] | moves.Move | str
 
 
 class Piece(NamedTuple):
@@ -42,7 +45,7 @@ class State:
     """A position: the board, the players' power, and whose turn it is.
 
     It is also the forward model for search: `copy`, `legal_actions`, `apply` and `playout`. Actions are
-    integers; `decode` and `encode` turn them into moves and back.
+    integers; `decode` and `encode` turn them into moves and back, and `apply` takes either.
     """
 
     __slots__ = ("_actions", "games", "height", "memory", "tiles", "width")
@@ -81,20 +84,29 @@ class State:
     def __reduce__(self) -> tuple[type["State"], tuple[bytearray]]:
         return State, (self.memory,)
 
-    def apply(self, action: int) -> int:
+    def apply(self, action: Action) -> int:
         """Do an action. Return its price, or a negative key of `names.REFUSALS` if nothing changed."""
-        return calls.apply(self.games, self.tiles, _NO_EVENTS, action)
+        return calls.apply(self.games, self.tiles, _NO_EVENTS, self._code(action))
 
-    def apply_all(self, actions: Sequence[int]) -> int:
+    def apply_all(self, actions: Iterable[Action]) -> int:
         """Do actions until one is refused. Return their total price, or that refusal."""
-        return calls.apply_all(self.games, self.tiles, _NO_EVENTS, np.array(actions, np.int64))
+        codes = [self._code(action) for action in actions]
+        return calls.apply_all(self.games, self.tiles, _NO_EVENTS, np.array(codes, np.int64))
 
-    def events_of(self, action: int) -> Records:
+    def _code(self, action: Any) -> int:
+        # Searches come this way for every action, so the two usual types are let through first.
+        if type(action) is np.int64 or (type(action) is int and abs(action) <= _MAX_CODE):
+            return action  # type: ignore[return-value]
+        if isinstance(action, str) or is_several(action):
+            return self.encode(action)
+        return whole_number("An action that is not a Move", action, 0, self.resign_action)
+
+    def events_of(self, action: Action) -> Records:
         """What ending the turn with `action` would cause, as EVENT records. Nothing changes."""
         events = np.zeros(64, EVENT)
         while True:
             trial = self.copy()
-            calls.apply(trial.games, trial.tiles, events, action)
+            calls.apply(trial.games, trial.tiles, events, self._code(action))
             count = trial.games["events"].item()
             if count <= len(events):
                 return events[:count]
@@ -111,20 +123,21 @@ class State:
         Random overcharging burns out a side's plants within a few rounds, so a search may want it off.
         """
         limit = -1 if turns is None else whole_number("turns", turns, 0, 2**31)
-        verbs = n.END if overcharge else n.OVERCHARGE
+        verbs = n.END if flag("overcharge", overcharge) else n.OVERCHARGE
+        seed = whole_number("seed", seed, -(2**63), 2**64 - 1)
         return calls.playout(self.games, self.tiles, _NO_EVENTS, self._room(), seed, limit, verbs)
 
-    def encode(self, move: Sequence[Any]) -> int:
+    def encode(self, move: Sequence[Any] | str) -> int:
         """The action for a `Move`."""
-        code = moves.encode(self.width, self.height, *moves.Move(*move))
+        code = moves.encode(self.width, self.height, *moves.checked(move))
         if isinstance(code, str):
             raise ArgumentError(f"{move} is no action: {code}.")
         return code
 
     def decode(self, action: Any) -> moves.Move:
         """The `Move` for an action."""
-        if not (isinstance(action, int | np.integer) and 0 <= action <= self.end_action):
-            action = whole_number("An action", np.asarray(action).tolist(), 0, self.end_action)
+        if not (type(action) in (int, np.int64) and 0 <= action <= self.end_action):
+            action = whole_number("An action", action, 0, self.end_action)
         return moves.decode(self.width, self.height, int(action))
 
     def _room(self) -> Ints:
@@ -155,7 +168,8 @@ class State:
 
     def next_income(self, player: int) -> int:
         """What a player's plants will yield when its next turn starts."""
-        return calls.next_income(self.games, self.tiles, player)
+        seat = whole_number("player", player, 0, self.games["players"].item() - 1)
+        return calls.next_income(self.games, self.tiles, seat)
 
     @property
     def result(self) -> Result | None:

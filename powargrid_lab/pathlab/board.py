@@ -1,16 +1,15 @@
 """What the lab searches on, whether that is a game's position or a plain grid."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.names import Tile
-from powargrid_lab.errors import ArgumentError, unknown, whole_number
+from powargrid_lab.errors import ArgumentError, in_order, is_number, is_several, unknown, whole_number
 from powargrid_lab.pathlab.settings import Settings
 from powargrid_lab.players.lua.probes import Request
 from powargrid_lab.views.scene import Data
@@ -79,14 +78,15 @@ class Board(ABC):
 
     def checked_tiles(self, what: str, given: Any) -> Tiles:
         """Tiles of this board, from one `(x, y)` or several."""
-        if isinstance(given, str) or not isinstance(given, Iterable):
+        if not is_several(given):
             raise ArgumentError(f"{what} must be a list of (x, y), not {given!r}.")
         pairs, (height, width) = list(given), self.shape
         tiles = []
-        for pair in [pairs] if pairs and isinstance(pairs[0], Real) else pairs:
-            if not isinstance(pair, Sequence | np.ndarray) or np.shape(pair) != (2,):
+        for pair in [pairs] if pairs and is_number(pairs[0]) and not isinstance(given, set) else pairs:
+            place = in_order(pair)
+            if place is None or len(place) != 2:
                 raise ArgumentError(f"{what} must be a list of (x, y), but has {pair!r}.")
-            x, y = pair
+            x, y = place
             tiles.append(
                 Tile(whole_number(f"x in {what}", x, 0, width - 1), whole_number(f"y in {what}", y, 0, height - 1))
             )

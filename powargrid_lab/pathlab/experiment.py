@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeAlias
 
-from powargrid_lab.errors import ArgumentError, unknown, whole_number
+from powargrid_lab.errors import ArgumentError, flag, unknown, whole_number
 from powargrid_lab.pathlab import settings as thinking
 from powargrid_lab.pathlab.board import Board
 from powargrid_lab.pathlab.game_board import GameBoard
@@ -98,7 +98,8 @@ def _changed_board(board: Board, name: str, value: Any) -> Board:
         if isinstance(board, GameBoard):
             changes["seat_seed"] = derive_seed(value, board.state.mover)
     elif name == "diagonal":
-        if _flag(name, value) and isinstance(board, GameBoard):
+        value = flag(name, value)
+        if value and isinstance(board, GameBoard):
             raise ArgumentError("The game has no diagonal steps. They are for arrays and Moving AI maps.")
     elif name == "forbidden":
         value = board.checked_tiles(name, () if value is None else value)
@@ -110,14 +111,10 @@ def _changed_board(board: Board, name: str, value: Any) -> Board:
 def _checked_look(look: Look, board: Board) -> Look:
     if look.layer not in LAYERS:
         raise ArgumentError(unknown("layer", look.layer, LAYERS))
-    for name in ("arrows", "mark_overestimates", "defender"):
-        _flag(name, getattr(look, name))
+    flags: dict[str, Any] = {
+        name: flag(name, getattr(look, name)) for name in ("arrows", "mark_overestimates", "defender")
+    }
+    look = replace(look, **flags)
     if look.defender and not isinstance(board, GameBoard):
         raise ArgumentError("The defender's view needs a match or a map; a plain grid has no enemy to move.")
     return look if look.step is None else replace(look, step=whole_number("step", look.step, 0, 10**9))
-
-
-def _flag(name: str, value: object) -> bool:
-    if not isinstance(value, bool):
-        raise ArgumentError(f"{name} must be True or False, not {value!r}.")
-    return value

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.engine.state import State
-from powargrid_lab.errors import ArgumentError, unknown
+from powargrid_lab.errors import ArgumentError, flag, unknown
 from powargrid_lab.pathlab import scenes
 from powargrid_lab.pathlab.board import tiles_of, without
 from powargrid_lab.pathlab.experiment import NAMES, Experiment
@@ -172,6 +172,7 @@ class PathLab:
         such as `maps` and `games`. With `background=True` this returns a `Trial` at once.
         """
         board, ai = self._game("does_it_win"), self.ai
+        background = flag("background", background)
         setup, rival = board.setup, AI(board.base, name="the unchanged AI") if opponent is None else opponent
         maps = {setup.map.name.lower(): setup.map}  # the name sets the seeds, so a bundled map keeps its usual one
         usual: dict[str, Any] = {"maps": maps, "rules": setup.rules, "budget": setup.budget, "progress": False}

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from numbers import Real
 from typing import Any, TypeAlias
 
-from powargrid_lab.errors import ArgumentError, unknown
+from powargrid_lab.errors import ArgumentError, is_number, unknown
 
 Function: TypeAlias = str | Callable[..., Any] | None  # Lua source, a Python function, or the default
 
@@ -71,7 +70,7 @@ def _checked(name: str, value: Any) -> Any:
     is_weight = name == "heuristic_weight"
     if is_weight and isinstance(value, str) and value in WEIGHTS:
         return WEIGHTS[value]
-    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+    number = float(value) if is_number(value) else math.nan
     if not (0 <= number <= HIGHEST[name] or (is_weight and number == math.inf)):
         others = f", or one of {', '.join(map(repr, WEIGHTS))}" * is_weight
         raise ArgumentError(f"{name} must be a number from 0 to {HIGHEST[name]}{others}; not {value!r}.")

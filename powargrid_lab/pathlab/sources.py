@@ -12,7 +12,7 @@ from powargrid_lab.engine.map_files import load_map
 from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.engine.state import State
-from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.errors import ArgumentError, is_several, whole_number
 from powargrid_lab.match import Match
 from powargrid_lab.pathlab.board import Board, tiles_of
 from powargrid_lab.pathlab.game_board import GameBoard
@@ -23,6 +23,7 @@ from powargrid_lab.play.setup import Setup
 from powargrid_lab.play.timeline import Moment
 from powargrid_lab.players.ai import AI
 from powargrid_lab.search.astar import Floats
+from powargrid_lab.search.grids import as_numbers
 from powargrid_lab.search.moving_ai import read_map
 from powargrid_lab.search.searcher import Searcher, describe_bad_value
 
@@ -77,10 +78,8 @@ def _game(setup: Setup, state: State, moment: Moment, player: int | None) -> Gam
 
 
 def _grid(name: str, values: Any) -> GridBoard:
-    try:
-        cost = np.array(values, float, order="C")
-    except (TypeError, ValueError):
-        cost = np.empty(0)
+    is_grid = is_several(values) and not isinstance(values, dict)
+    cost = np.array(as_numbers("PathLab's 2-D array of costs", values) if is_grid else [], order="C")
     if cost.ndim != 2 or not cost.size:
         raise ArgumentError(
             "PathLab needs a Match, a map's name or path, a Moving AI .map file, or a 2-D array of costs "

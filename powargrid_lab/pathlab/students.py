@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from powargrid_lab.engine.names import Tile
-from powargrid_lab.errors import ArgumentError
+from powargrid_lab.errors import ArgumentError, positive_number
 from powargrid_lab.pathlab.board import Board, tiles_of
 from powargrid_lab.pathlab.searches import Search
 from powargrid_lab.search.astar import EXPANDED, TRACE, Floats
@@ -30,9 +30,7 @@ class StudentSearch:
     def __init__(self, function: Callable[..., Any], seconds: float) -> None:
         if not callable(function):
             raise ArgumentError(f"show_search needs a function of (cost, start, goal, visit), not {function!r}.")
-        if not (isinstance(seconds, int | float) and seconds > 0):
-            raise ArgumentError(f"seconds must be a positive number, not {seconds!r}.")
-        self.function, self.seconds = function, seconds
+        self.function, self.seconds = function, positive_number("seconds", seconds)
         self._timed_out = False
 
     def run(self, board: Board, reference: Search) -> Search:

@@ -1,9 +1,8 @@
 """A decision as it would be scored if its terms counted for more or less. `views/web/weights.js` does the same."""
 
 from collections.abc import Mapping
-from numbers import Real
 
-from powargrid_lab.errors import ArgumentError
+from powargrid_lab.errors import ArgumentError, is_number
 from powargrid_lab.players.log import Candidate, Decision
 
 MAX_WEIGHT = 1e9
@@ -15,7 +14,7 @@ def checked_weights(weights: object) -> dict[str, float]:
     if not isinstance(weights, Mapping):
         raise ArgumentError(f'weights must be a dict, such as {{"danger": 2}}, not {weights!r}.')
     for term, weight in weights.items():
-        if not isinstance(weight, Real) or not abs(float(weight)) <= MAX_WEIGHT:
+        if not is_number(weight) or not abs(weight) <= MAX_WEIGHT:
             raise ArgumentError(f"The weight of {term!r} must be a number within ±{MAX_WEIGHT:,.0f}, not {weight!r}.")
     return {term: float(weight) for term, weight in weights.items()}
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.errors import ArgumentError, positive_number, whole_number
 
 DEFAULT_INSTRUCTIONS = 20_000_000
 DEFAULT_SECONDS = 3
+MAX_SECONDS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,10 @@ class Budget:
     def __post_init__(self) -> None:
         for name, high in (("instructions", 10**12), ("megabytes", 16_384), ("log_megabytes", 1024)):
             object.__setattr__(self, name, whole_number(name, getattr(self, name), 1, high))
-        if self.seconds is not None and not (isinstance(self.seconds, int | float) and 0 < self.seconds < 1e6):
-            raise ArgumentError(f"seconds must be a positive number, not {self.seconds!r}.")
+        if self.seconds is not None:
+            object.__setattr__(self, "seconds", positive_number("seconds", self.seconds))
+            if self.seconds >= MAX_SECONDS:
+                raise ArgumentError(f"seconds must be a positive number below {MAX_SECONDS:,}, not {self.seconds!r}.")
 
     @property
     def cpu_seconds(self) -> float:

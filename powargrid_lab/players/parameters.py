@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-import numpy as np
-
-from powargrid_lab.errors import AIError, unknown
+from powargrid_lab.errors import AIError, native, unknown
 
 Value: TypeAlias = bool | int | float | str
 
@@ -40,7 +38,7 @@ class Parameter:
 
 def plain(name: str, value: Any) -> Value:
     """A value as Lua will see it, so that `8`, `8.0` and `np.int64(8)` are one and the same."""
-    value = value.item() if isinstance(value, np.generic) else value
+    value = native(value)
     if isinstance(value, bool | str):
         return value
     if isinstance(value, int | float) and abs(value) < 1e300:

@@ -11,6 +11,7 @@ from powargrid_lab.engine.position import Position
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.search.astar import Floats
+from powargrid_lab.search.grids import as_numbers
 from powargrid_lab.search.searcher import describe_bad_value
 
 
@@ -28,7 +29,7 @@ def evaluate(function: Callable[..., Any] | None, job: str, memory: bytes, goals
 
 def checked_grid(job: str, values: Any, shape: tuple[int, int]) -> Floats:
     """What a user's function returned, as an array of that shape with no negative number or NaN."""
-    grid = np.asarray(np.nan if values is None else values, float)
+    grid = as_numbers(f"The {job}", np.nan if values is None else values)
     if grid.shape != shape:
         got = "None" if values is None else f"shape {grid.shape}"
         raise ArgumentError(f"The {job} function must return an array of shape {shape}, indexed [y, x]; not {got}.")

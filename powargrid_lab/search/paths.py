@@ -8,15 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from powargrid_lab.engine.layout import Ints
-from powargrid_lab.errors import ArgumentError
+from powargrid_lab.errors import ArgumentError, flag, is_number
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.detours import Detours
+from powargrid_lab.search.grids import as_numbers
 from powargrid_lab.search.searcher import Searcher, describe_bad_value
 
 MAX_TILES = 2**26
 MAX_KEPT_TILES = 2**21  # the memory of a search on a larger grid is given back
 
 Search = TypeVar("Search", Searcher, Detours)
+_NOT_NUMBERS = (bool, np.bool_)
 _thread = threading.local()
 
 
@@ -49,7 +51,7 @@ class Tiles(Sequence[tuple[int, int]]):
         return np.column_stack(np.divmod(self._numbers, self._width)[::-1]).astype(dtype or np.int64)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
+        return isinstance(other, Tiles | list | tuple) and list(self) == list(other)
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -83,7 +85,8 @@ def find_path(
     height, width = grid.shape
     if heuristic is not None:
         heuristic = _estimates(heuristic, grid)
-    if weight != 1.0 and not (isinstance(weight, int | float | np.number) and weight >= 0):
+    diagonal = diagonal is not False and flag("diagonal", diagonal)
+    if not ((type(weight) is float or is_number(weight)) and weight >= 0):
         raise ArgumentError(f"weight must be a number that is 0 or more, not {weight!r}.")
     sources, targets = _numbers("starts", starts, width, height), _numbers("goals", goals, width, height)
     costs = grid.ravel()
@@ -106,12 +109,10 @@ def _kept(kind: type[Search], width: int, height: int) -> Search:
 
 
 def _grid(name: str, values: ArrayLike) -> Floats:
-    try:
-        grid = np.asarray(values)
-        if grid.ndim == 2 and 0 < grid.size <= MAX_TILES:
-            return grid.astype(np.float64, copy=not grid.flags.writeable)
-    except (TypeError, ValueError) as error:
-        raise ArgumentError(f"{name} must be a rectangular grid of numbers: {error}") from None
+    too_large = getattr(values, "size", 0) > MAX_TILES  # known before any copy is made
+    grid = np.asarray(values) if too_large else as_numbers(name, values)
+    if grid.ndim == 2 and 0 < grid.size <= MAX_TILES:
+        return grid
     raise ArgumentError(f"{name} must be a 2-D grid of 1 to {MAX_TILES:,} tiles, not one of shape {grid.shape}.")
 
 
@@ -128,7 +129,8 @@ def _numbers(name: str, tiles: Sequence[Any], width: int, height: int) -> list[i
     numbers = []
     try:
         for x, y in tiles:
-            if not (0 <= x < width and 0 <= y < height) or x % 1 or y % 1:
+            is_truth = type(x) in _NOT_NUMBERS or type(y) in _NOT_NUMBERS
+            if is_truth or not (0 <= x < width and 0 <= y < height) or x % 1 or y % 1:
                 raise ArgumentError(f"({x}, {y}) in {name} is not a tile of the {width}×{height} grid.")
             numbers.append(int(y) * width + int(x))
     except (TypeError, ValueError) as error:
