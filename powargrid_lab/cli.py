@@ -44,11 +44,12 @@ def play(options: argparse.Namespace) -> int:
     from powargrid_lab.play.narration import narrate
 
     ais = [_ai(text) for text in options.ais] or None
-    match = pl.Match(options.map, ais, options.seed, plants=options.plants, rules=_settings(options.rules))
+    plants = options.plants[0] if options.plants and len(options.plants) == 1 else options.plants
+    match = pl.Match(options.map, ais, options.seed, plants=plants, rules=_settings(",".join(options.rules)))
     if any(ai.human for ai in match.ais):
         raise pl.ArgumentError('A human needs a notebook: run "powargrid lab", and show pl.Match(...).controller().')
     match.play()
-    if options.save:
+    if options.save is not None:
         match.save(options.save)
     print(*narrate(match._timeline), sep="\n")
     return 0
@@ -82,7 +83,8 @@ def doctor(_: argparse.Namespace) -> int:
 
 def _experiment(options: argparse.Namespace) -> dict[str, Any]:
     given = {name: getattr(options, name) for name in ("maps", "games", "seed", "plants", "store", "workers")}
-    return {name: value for name, value in given.items() if value is not None} | {"rules": _settings(options.rules)}
+    rules = _settings(",".join(options.rules))
+    return {name: value for name, value in given.items() if value is not None} | {"rules": rules}
 
 
 def _settings(text: str) -> dict[str, Any]:
@@ -92,9 +94,11 @@ def _settings(text: str) -> dict[str, Any]:
         name, equals, value = setting.partition("=")
         if not equals:
             raise pl.ArgumentError(f"Expected name=value, not {setting!r}.")
+        if name.strip() in settings:
+            raise pl.ArgumentError(f"{name.strip()} is given twice in {text!r}.")
         settings[name.strip()] = value
         with suppress(ValueError):
-            settings[name.strip()] = json.loads(value.lower())
+            settings[name.strip()] = json.loads(value.lower() if value.strip().lower() in ("true", "false") else value)
     return settings
 
 
@@ -125,24 +129,24 @@ def _parser() -> argparse.ArgumentParser:
     add("ais", nargs="*", metavar="AI", help=f"one for each seat, by default the map's own or skirmish: {AI_HELP}")
     add("--map", default="isle", help="a bundled name or a file; default: %(default)s")
     add("--seed", type=int, help="default: a new one")
-    add("--plants", type=int, nargs="+", metavar="N", help="starting plants for each seat")
-    add("--rules", default="", help=RULES_HELP)
+    add("--plants", type=int, nargs="+", metavar="N", help="starting plants: one number for all, or one for each seat")
+    add("--rules", action="append", default=[], help=RULES_HELP)
     add("--save", metavar="FILE", help="write the match for pl.load")
 
     for run in (tournament, compare):
         add = command(run).add_argument
         if run is tournament:
             add("ais", nargs="+", metavar="AI", help=AI_HELP)
-            add("--against", nargs="+", metavar="AI", help="play each AI against this field, not against each other")
+            add("--against", action="extend", nargs="+", metavar="AI", help="play each AI against this field only")
         else:
             add("ai", help=AI_HELP)
             add("opponent")
             add("--margin", type=float, help="such as 0.05: call them equivalent if within that of an even score")
-        add("--maps", nargs="+", metavar="MAP", help="default: the four skirmish maps")
+        add("--maps", action="extend", nargs="+", metavar="MAP", help="default: the four skirmish maps")
         add("--games", type=int, help="matches for each pair on each map; for compare, the most")
         add("--seed", type=int)
         add("--plants", type=int, nargs=2, metavar="N", help="starting plants for the first AI and the second")
-        add("--rules", default="", help=RULES_HELP)
+        add("--rules", action="append", default=[], help=RULES_HELP)
         add("--store", metavar="FOLDER", help="keep the results there, and resume from it")
         add("--workers", type=int, help="default: every core")
 

@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from powargrid_lab.errors import FileError
+from powargrid_lab.errors import FileError, file_path
 from powargrid_lab.match import Match
 from powargrid_lab.play import saving
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 def load(path: str | PathLike[str]) -> "Match | Runs":
     """Open a saved match, or the latest run in a store's folder. Opening runs none of its scripts."""
+    path = file_path(path, "game.pgr")
     if Path(path).expanduser().is_dir():
         from powargrid_lab.runs import Runs
 

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 from powargrid_lab.engine.map_files import MapLike
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.rules import Rules
-from powargrid_lab.errors import ArgumentError
+from powargrid_lab.errors import ArgumentError, file_path
 from powargrid_lab.files import replacing
 from powargrid_lab.human import Playable
-from powargrid_lab.play import forking, saving
+from powargrid_lab.play import finding, forking, saving
+from powargrid_lab.play.given_rows import Row, fields_of, value_of
 from powargrid_lab.play.listing import clipped
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
@@ -55,11 +56,11 @@ class Match(Playable):
 
     def fork(
         self,
-        at: int | tuple[int, int] | None = None,
+        at: int | tuple[int, int] | Row | None = None,
         *,
-        move: Move | tuple[Any, ...] | str | None = None,
-        decision: int | None = None,
-        candidate: int | None = None,
+        move: Move | tuple[Any, ...] | str | Row | None = None,
+        decision: int | Row | None = None,
+        candidate: int | Row | None = None,
         params: Mapping[str, Any] | None = None,
         ai: "AILike | None" = None,
         player: int | None = None,
@@ -67,51 +68,60 @@ class Match(Playable):
     ) -> "Match":
         """A new match that is the same up to a moment, and stands there ready to play on.
 
-        `at` is a row of `actions`, to branch just before it, or a controller's `moment`; by default
-        it is now. Then: `move=Move("build", 3, 4, "tower")` is made instead; or `decision=12,
-        candidate=3` is tried first, which sets the moment too. `params` or another `ai` take over for
-        `player`, by default the mover. `seed` gives everyone new random numbers.
+        `at` is a row of `actions`, `events` or `decisions`, to branch just before it, an action's number,
+        or a controller's `moment`; by default it is now. Then: `move=Move("build", 3, 4, "tower")` is made
+        instead; or `decision=12, candidate=3` is taken, which sets the moment too, as does `decision=` a row
+        of `decisions`. If the move or candidate is refused, this raises. `params` or another `ai` take
+        over for `player`, by default the mover. `seed` gives everyone new random numbers.
         """
         timeline, setup, changes = self._timeline, self._record.setup, []
         if decision is not None or candidate is not None:
+            decision, candidate = _or_row(decision, candidate), _or_row(candidate, decision)
             if at is not None or move is not None or decision is None or candidate is None:
                 raise ArgumentError("decision= and candidate= go together, and without at= or move=.")
-            played, place, _ = forking.find_decision(timeline, self._moment, decision)
-            changes.append(forking.force(played, place, candidate))
-            at = changes[0][:2]
-        moment = forking.moment_of(timeline, self._moment, at)
+            found = finding.find_decision(timeline, self._moment, decision)
+            number = finding.find_candidate(found, self._record.start.width, candidate)
+            changes.append(forking.force(found.played, found.place, number))
+            at = found.moment
+        moment = finding.moment_of(timeline, self._moment, at)
         state = timeline.position(moment)
         if state.result and any(change is not None for change in (move, params, ai, seed)):
             raise ArgumentError("The game is over by then. Say where to branch: fork(at=a row of match.actions).")
         # Changes wait until a forced decision has been scored, or its candidates might be others.
         later = Moment(moment.turn, moment.step + 1) if changes else moment
+        seat = state.mover if player is None else self._seat(player)
         if params is not None or ai is not None:
-            seat = state.mover if player is None else self._seat(player)
             changes.append(forking.change_ai(setup, later, seat, ai, params))
+        elif player is not None and (seat != state.mover or (move is None and not changes)):
+            raise ArgumentError(f"player= says whom params= or ai= is for. The mover there is player {state.mover}.")
         changes += [] if seed is None else forking.reseed(setup, later, seed)
         changes += [] if move is None else [forking.make_move(timeline, moment, move)]
         branch = forking.branch(self._record, moment, changes)
-        if moment.step and not branch.waiting:
-            branch.play_turn()
+        forking.play_changed_turn(branch, moment, changes)
         return Match._of(branch, moment)
 
-    def why_not(self, decision: int, where: int | tuple[int, int]) -> "WhyNot":
-        """Why a decision passed over a tile `(x, y)`, or a candidate's number: its terms beside the chosen one's."""
+    def why_not(self, decision: int | Row, where: int | tuple[int, int] | Row | None = None) -> "WhyNot":
+        """Why a decision passed over a tile `(x, y)`, or a candidate's number: its terms beside the chosen one's.
+
+        A row of `decisions` gives both the decision and the candidate.
+        """
         from powargrid_lab.play.why_not import why_not
 
-        _, _, made = forking.find_decision(self._timeline, self._moment, decision)
-        return why_not(made, self._record.start.width, where)
+        found = finding.find_decision(self._timeline, self._moment, decision)
+        return why_not(found, self._record.start, _or_row(where, decision))
 
-    def debug(self, turn: int | None = None, *, round: int | None = None, player: int | None = None) -> "Debugger":
+    def debug(
+        self, turn: int | Row | None = None, *, round: int | None = None, player: int | None = None
+    ) -> "Debugger":
         """Play a turn again, paused at the first line of `turn()`. The match itself does not change.
 
-        Give the `turn` as the tables number it, or a `round` and a `player`. By default it is the
-        latest turn that faulted, or else the next to be played, or else the last.
+        Give the `turn` as the tables number it, a row of one of them, or a `round` and a `player`. By
+        default it is the latest turn that faulted, or else the next to be played, or else the last.
         """
         from powargrid_lab.debugger import Debugger
         from powargrid_lab.play.turn_finding import find_turn
 
-        return Debugger(*find_turn(self._timeline, self._moment, turn, round, player))
+        return Debugger(*find_turn(self._timeline, self._moment, value_of(turn, "turn"), round, player))
 
     def review(self, player: int) -> "Review":
         """What went wrong for a player: faults, refusals, waste, cut-offs and turning points, with their Lua lines."""
@@ -120,15 +130,15 @@ class Match(Playable):
         until = min(self._moment, self._timeline.end)  # a human's turn in hand may yet be undone
         return Review(self._record, until, self._seat(player))
 
-    def profile(self, player: int, turn: int | None = None) -> "Profile":
+    def profile(self, player: int, turn: int | Row | None = None) -> "Profile":
         """Where a script's instructions went in one turn, by function and by line. By default, its busiest turn."""
         from powargrid_lab.play.profile import profile
 
-        return profile(self._timeline, self._moment, self._seat(player), turn)
+        return profile(self._timeline, self._moment, self._seat(player), value_of(turn, "turn"))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the match, with its scripts and its whole log, for `load` to read."""
-        saving.save(path, self._record, self._moment)
+        saving.save(file_path(path, "game.pgr"), self._record, self._moment)
 
     def draw(self, ax: "Axes | None" = None) -> "Figure":
         """The current position as a matplotlib figure: a new one, or the one that `ax` is in."""
@@ -138,7 +148,7 @@ class Match(Playable):
 
     def heatmap(
         self,
-        decision: int | None = None,
+        decision: int | Row | None = None,
         *,
         kind: str | None = None,
         round: int | None = None,
@@ -150,7 +160,7 @@ class Match(Playable):
     ) -> "Figure":
         """A decision's scores on the position in which it was made, as a matplotlib figure.
 
-        `decision` is a number from `match.decisions`. Without one, this shows the latest decision worth
+        `decision` is a number or a row of `match.decisions`. Without one, this shows the latest decision worth
         looking at, among those of the `kind`, `round` and `player` given. A tile shows its best
         candidate's score, or with `term` that one part of it. `weights={"danger": 2}` multiplies terms,
         and marks what would then lead. `grid` shows instead what a script last drew with `Debug.grid`.
@@ -187,12 +197,10 @@ class Match(Playable):
         """Write the match so far as one web page that works offline. With no `path`, return its text."""
         from powargrid_lab.views.page import page
 
-        if not isinstance(path, str | PathLike | None):
-            raise ArgumentError(f'path must be a file name, such as "game.html", not {path!r}.')
         text = page(self._timeline, self._moment)
         if path is None:
             return text
-        with replacing(path) as file:
+        with replacing(file_path(path, "game.html")) as file:
             file.write(text.encode(errors="replace"))
         return None
 
@@ -207,3 +215,8 @@ class Match(Playable):
         caution = f"; unrepeatable, because {self.unrepeatable}" if self.unrepeatable else ""
         faults = "".join(f". {clipped(fault, 200)}" for fault in self._record.describe_faults(self._moment.turn))
         return f"<Match {players} on {self.map.name}, seed {self.seed}: {status}{caution}{faults}>"
+
+
+def _or_row(given: Any, other: Any) -> Any:
+    """A row of `decisions` names a decision and a candidate, so it stands for whichever of them was left out."""
+    return other if given is None and fields_of(other) is not None else given

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from powargrid_lab.engine.map_files import SKIRMISH_MAPS
-from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.errors import ArgumentError, in_order, is_several, listed, whole_number
 from powargrid_lab.experiments import outcomes, regret
-from powargrid_lab.experiments.planning import listed
 from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.match import Match
-from powargrid_lab.play import differences, forking
+from powargrid_lab.play import differences, finding
 from powargrid_lab.play.frames import frame
+from powargrid_lab.play.given_rows import Row, fields_of
 from powargrid_lab.play.listing import clipped
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import MAX_SEED
-from powargrid_lab.play.timeline import Moment, Timeline
+from powargrid_lab.play.timeline import Timeline
 from powargrid_lab.players.ai import AILike, as_ai
 from powargrid_lab.progress import bar
 from powargrid_lab.runs import Runs
@@ -41,18 +41,19 @@ def side_by_side(first: Match, second: Match, names: Sequence[str] = ("match", "
         raise ArgumentError(f"side_by_side needs two matches, not {first!r} and {second!r}.")
     if first.state.grid != second.state.grid or len(first.ais) != len(second.ais):
         raise ArgumentError(f"The two matches must be on one board, not on {first.map.name} and {second.map.name}.")
-    if isinstance(names, str) or not isinstance(names, Sequence) or len(names) != 2:
+    titles = in_order(names)
+    if titles is None or len(titles) != 2:
         raise ArgumentError(f'names must be two names, such as ("before", "after"), not {names!r}.')
     one, other = (Timeline(match.fork().play()._record) for match in (first, second))
     if one.record.waiting or other.record.waiting:
         raise ArgumentError("side_by_side needs games that can be played to the end, and one waits for a human.")
-    return SideBySide(one, other, [str(name) for name in names])
+    return SideBySide(one, other, [str(name) for name in titles])
 
 
 class RegretMap:
     """Where a decision's scores are wrong: `RegretMap(match, decision=12)`.
 
-    Each of the best-scored `candidates` (a count, or a list of their numbers) is forced, and the game is
+    Each of the best-scored `candidates` (a count, or a list of their numbers or rows) is forced, and the game is
     played out under the same `games` new seeds. In `table`, `win_rate` is the mover's, with a draw as ½,
     and `gain` is how much it differs from that of the AI's own choice; both have 95% intervals.
     """
@@ -60,8 +61,8 @@ class RegretMap:
     def __init__(
         self,
         match: Match,
-        decision: int,
-        candidates: int | Iterable[int] = 6,
+        decision: int | Row,
+        candidates: int | Iterable[int | Row] = 6,
         games: int = 100,
         seed: int = 0,
         *,
@@ -73,17 +74,19 @@ class RegretMap:
             raise ArgumentError(f"A regret map needs a Match, not {match!r}.")
         if match._record.has_humans:
             raise ArgumentError("A regret map plays the game out many times, so no seat can be a human's.")
-        played, place, made = forking.find_decision(match._timeline, match._moment, decision)
+        found = finding.find_decision(match._timeline, match._moment, decision)
+        decision, played, made = found
+        place = found.place
         if not made.candidates:
             raise ArgumentError(f"Decision {decision} had no candidates.")
-        if isinstance(candidates, Iterable):
-            given = [whole_number("candidate", number, 0, len(made.candidates) - 1) for number in candidates]
+        if is_several(candidates):
+            given = [finding.find_candidate(found, match._record.start.width, each) for each in _each(candidates)]
             numbers = list(dict.fromkeys(regret.leading(played, place, 0) + given))
         else:
             numbers = regret.leading(played, place, whole_number("candidates", candidates, 1, 10_000))
         games, seed = whole_number("games", games, 1, MAX_GAMES), whole_number("seed", seed, 0, MAX_SEED)
-        self.match, self.decision = match, int(decision)
-        self._position = match._timeline.position(Moment(played.number, made.step))
+        self.match, self.decision = match, decision
+        self._position = match._timeline.position(found.moment)
         ai = match._record.setup.ai_at(played.player, played.number, made.step)
         self._about = f"{clipped(ai.label, 30)}, round {played.round}, decision {decision}: {clipped(made.kind, 20)}"
         self.table = regret.measure(
@@ -106,6 +109,13 @@ class RegretMap:
         return shown.to_string(index=False, float_format="{:.2f}".format)
 
 
+def _each(candidates: Any) -> list[Any]:
+    """Candidates one by one, from a table of them, a single row, or a list."""
+    if isinstance(candidates, pd.DataFrame):
+        return list(candidates.itertuples())
+    return listed(candidates) if fields_of(candidates) is None else [candidates]
+
+
 def diff(
     first: AILike,
     second: AILike,
@@ -125,12 +135,16 @@ def diff(
         matches = [Match(name, [one, one], seed=0).play() for name in SKIRMISH_MAPS]
     given = matches if isinstance(matches, Runs) else listed(matches)
     rows: list[tuple[Any, ...]] = []
+    turns_compared = 0
     with bar(len(given), "diff", progress, delay=1) as advance:
         for match_id, record, turns in _records(given):
             seats = range(len(record.setup.ais))
             for seat in seats if player is None else [whole_number("player", player, 0, seats[-1])]:
                 rows += differences.rows(one, other, match_id, record, turns, seat)
+            turns_compared += turns
             advance()
+    if not turns_compared:  # an empty table would say that the two AIs act alike
+        raise ArgumentError("matches has no finished turn in which to compare the AIs. Play the match first.")
     return frame(differences.COLUMNS, sorted(rows, key=lambda row: row[:2]))
 
 

@@ -14,7 +14,17 @@ from powargrid_lab.engine.map_files import MapLike, load_map
 from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.missions import Objectives
 from powargrid_lab.engine.rules import MAX_ROUNDS
-from powargrid_lab.errors import ArgumentError, FileError, MapError, unknown, whole_number
+from powargrid_lab.errors import (
+    ArgumentError,
+    FileError,
+    MapError,
+    file_path,
+    flag,
+    is_several,
+    listed,
+    unknown,
+    whole_number,
+)
 from powargrid_lab.match import Match
 from powargrid_lab.players.ai import AILike, bundled_ais
 from powargrid_lab.views.scene import Data
@@ -25,16 +35,20 @@ if TYPE_CHECKING:
     from powargrid_lab.views.editor_widget import EditorPanel
 
 MIN_SIDE, MOST_UNDOS = 2, 200
+USUAL_WIDTH, USUAL_HEIGHT = 15, 11
 
 
 class MapEditor:
-    """Draw a map: `MapEditor()` starts with open land of `width` by `height`, and `MapEditor("isle")` with a copy.
+    """Draw a map: `MapEditor()` starts with open land, 15 by 11 tiles, and `MapEditor("isle")` with a copy.
 
     The methods do what the widget's controls do. `map` is the result, and `match` the latest game on it.
     """
 
-    def __init__(self, map: MapLike | None = None, *, width: int = 15, height: int = 11) -> None:
-        self._draft = edits.blank(*_checked_size(width, height)) if map is None else load_map(map)
+    def __init__(self, map: MapLike | None = None, *, width: int | None = None, height: int | None = None) -> None:
+        if map is not None and (width is not None or height is not None):
+            raise ArgumentError("width= and height= are for a new map. To change the size of this one, use resize().")
+        size = _checked_size(USUAL_WIDTH if width is None else width, USUAL_HEIGHT if height is None else height)
+        self._draft = edits.blank(*size) if map is None else load_map(map)
         self._past: list[Map] = []
         self._undone: list[Map] = []
         self._saved: dict[Path, bytes] = {}
@@ -69,13 +83,13 @@ class MapEditor:
         `mirror` paints their images too. `direction` is for a cannon, and `name` and `hp` for a structure.
         """
         kind, ground = _one_of("brush", brush, edits.BRUSHES), map_checks.Ground(self._draft.grid)
-        if not isinstance(tiles, Iterable):
+        if not is_several(tiles):
             raise ArgumentError(f"tiles must be a list such as [(3, 4)], not {tiles!r}.")
-        places = [ground.tile(list(at) if isinstance(at, tuple) else at, "The tile") for at in tiles]
-        loaded = edits.Brush(kind, self._seat(seat), _one_of("direction", direction, n.DIRECTIONS), name, hp)
+        places = [ground.tile(at, "The tile") for at in listed(tiles)]
         if kind == "structure":
             sample = {"name": name, "owner": 0, "hp": hp, "tiles": [[0, 0]]}
-            map_checks.structures([sample], map_checks.Ground(["."]), players=1)
+            hp = map_checks.structures([sample], map_checks.Ground(["."]), players=1)[0].hp
+        loaded = edits.Brush(kind, self._seat(seat), _one_of("direction", direction, n.DIRECTIONS), name, hp)
         if places and mirror is not None:
             self._change(mirrors.paint(self._draft, loaded, places, _mirror(mirror)))
         elif places:
@@ -122,10 +136,8 @@ class MapEditor:
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write the map as TOML. Without `overwrite`, it replaces only a file that is as this editor wrote it."""
-        if not isinstance(path, str | PathLike) or not str(path).strip():
-            raise ArgumentError(f'path must name a file, such as "pond.toml", not {path!r}.')
-        map, file = self.map, Path(path).expanduser().resolve()
-        if not overwrite and self._is_another_file(file):
+        map, file = self.map, Path(file_path(path, "pond.toml")).expanduser().resolve()
+        if not flag("overwrite", overwrite) and self._is_another_file(file):
             raise FileError(f"{path} exists already. Choose another name, or pass overwrite=True.")
         map.save(file)
         self._saved[file] = file.read_bytes()
@@ -225,7 +237,7 @@ def _mirror(how: object) -> mirrors.Mirror:
 def _objective(key: str, value: object) -> Any:
     if key == "survive":
         return None if value is None else whole_number(key, value, 1, MAX_ROUNDS)
-    names = () if value is None else tuple(value) if isinstance(value, list | tuple) else (value,)
+    names = () if value is None else tuple(listed(value))
     if not all(isinstance(name, str) for name in names):
         raise ArgumentError(f"{key} must be the name of a structure, or a list of names, not {value!r}.")
     return names

@@ -18,7 +18,7 @@ from powargrid_lab.pathlab.board import Board, tiles_of
 from powargrid_lab.pathlab.game_board import GameBoard
 from powargrid_lab.pathlab.grid_board import GridBoard
 from powargrid_lab.pathlab.settings import HIGHEST, Settings
-from powargrid_lab.play import forking
+from powargrid_lab.play import finding
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.play.timeline import Moment
 from powargrid_lab.players.ai import AI
@@ -33,7 +33,7 @@ GRID_SETTINGS = Settings(own_cost=1, empty_cost=3, enemy_cost=20, jitter=0, heur
 
 def open_board(source: Any, at: Any, player: int | None) -> Board:
     if isinstance(source, Match):
-        moment = forking.moment_of(source._timeline, source._moment, at)
+        moment = finding.moment_of(source._timeline, source._moment, at)
         if source._timeline.position(moment).result:  # nobody plans once the game is over
             moment = Moment(moment.turn - 1)
         return _game(source._record.setup, source._timeline.position(moment), moment, player)

@@ -6,46 +6,52 @@ from typing import Any
 from powargrid_lab.engine import moves
 from powargrid_lab.engine.names import REFUSALS
 from powargrid_lab.errors import AIError, ArgumentError, whole_number
+from powargrid_lab.play.given_rows import fields_of
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import MAX_SEED, Setup, derive_seed
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
 from powargrid_lab.players.ai import AI, AILike, as_ai
 from powargrid_lab.players.interventions import Intervention
-from powargrid_lab.players.log import Decision
+from powargrid_lab.players.log import OPENING
 from powargrid_lab.players.lua import probes
 
 
-def moment_of(timeline: Timeline, reached: Moment, at: int | Sequence[int] | None) -> Moment:
-    """`at` is a row of the actions table, which stands for the moment before it, or a turn and a step."""
-    if at is None:
-        return reached
-    if isinstance(at, Sequence) and len(at) == 2:
-        turn = whole_number("The turn", at[0], 0, reached.turn)
-        last = reached.step if turn == reached.turn else timeline.turns[turn].steps - 1
-        return Moment(turn, whole_number(f"The step of turn {turn}", at[1], 0, last))
-    before = [
-        Moment(played.number, step)
-        for played, steps in timeline.until(reached)
-        for step in range(int(min(steps, len(played.log.actions))))
-    ]
-    return [*before, reached][whole_number("at, a row of match.actions,", at, 0, len(before))]
+def force(played: PlayedTurn, place: int, candidate: int) -> Intervention:
+    return Intervention(played.number, played.log.decisions[place].step, played.player, "force", (place, candidate))
 
 
-def find_decision(timeline: Timeline, reached: Moment, number: object) -> tuple[PlayedTurn, int, Decision]:
-    """A decision of the match by its number: its turn, its place in that turn, and itself."""
-    found = list(timeline.decisions(reached))
-    if not found:
-        raise ArgumentError("No AI has scored a decision yet. Step or play the match first.")
-    if hasattr(number, "decision"):
-        raise ArgumentError("A decision is given by its number. For a row of match.decisions, that is row.decision.")
-    _, played, decision = found[whole_number("decision", number, 0, len(found) - 1)]
-    return played, next(i for i, each in enumerate(played.log.decisions) if each is decision), decision
+def refusal(branch: Record, place: int, candidate: int) -> str | None:
+    """Why a candidate was not taken in a branch's latest turn, though it was tried first."""
+    decisions = branch.turns[-1].log().decisions
+    if place >= len(decisions) or candidate >= len(decisions[place].candidates):
+        return "the script did not make this decision again"
+    return decisions[place].candidates[candidate].reason
 
 
-def force(played: PlayedTurn, place: int, candidate: object) -> Intervention:
-    decision = played.log.decisions[place]
-    number = whole_number("candidate", candidate, 0, len(decision.candidates) - 1)
-    return Intervention(played.number, decision.step, played.player, "force", (place, number))
+def play_changed_turn(branch: Record, moment: Moment, changes: Sequence[Intervention]) -> None:
+    """Play the turn in which a branch begins, if it is under way or forced. Raises if the forcing failed."""
+    forced = next((change for change in changes if change.kind in ("force", "move")), None)
+    if branch.waiting or not (moment.step or forced):
+        return
+    branch.play_turn()
+    if forced and (problem := _unheeded(branch, forced)):
+        branch.close()
+        raise ArgumentError(problem)
+
+
+def _unheeded(branch: Record, forced: Intervention) -> str | None:
+    if forced.kind == "force":
+        place, candidate = forced.value
+        reason = refusal(branch, place, candidate)
+        return reason and f"Player {forced.player} refused candidate {candidate} even when it came first: {reason}."
+    move, turn = moves.Move(*forced.value), branch.turns[-1]
+    for action in turn.log().actions[forced.step : forced.step + 1]:
+        if action.source == OPENING:
+            return f"{move} cannot replace a move of the map's opening. Branch after the opening."
+        if (action.action, action.x, action.y, action.piece, action.direction) == move and not action.reason:
+            return None
+    reason = turn.error().text if turn.fault else "the AI did not play the turn as it did before"
+    return f"Player {forced.player} did not get as far as {move}: {reason}"
 
 
 def reseed(setup: Setup, moment: Moment, seed: object) -> list[Intervention]:
@@ -54,12 +60,11 @@ def reseed(setup: Setup, moment: Moment, seed: object) -> list[Intervention]:
 
 
 def as_move(given: Any) -> moves.Move:
-    try:
-        move = moves.Move(given) if isinstance(given, str) else moves.Move(*given)
-        hash(move)  # a list in place of a word or a number
-    except TypeError:
-        raise ArgumentError(f'move must be like Move("build", 3, 4, "tower"), not {given!r}.') from None
-    return move
+    """A `Move`, from one, from its fields, from "end", or from a row of the actions table."""
+    fields = None if isinstance(given, moves.Move) else fields_of(given)
+    if fields is not None and "action" in fields:
+        return moves.checked([fields.get(name) for name in moves.Move._fields])
+    return moves.checked(given)
 
 
 def make_move(timeline: Timeline, moment: Moment, move: Any) -> Intervention:

@@ -10,7 +10,7 @@ from powargrid_lab.engine.map_files import MapLike, load_map
 from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import State
-from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.errors import ArgumentError, in_order, whole_number
 from powargrid_lab.players.ai import AI, AILike, as_ai, bundled_ai
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.interventions import Intervention
@@ -42,15 +42,18 @@ class Setup:
     ) -> "Setup":
         """A set-up from what a user typed. With no seed, one is drawn."""
         board = load_map(map)
-        ais = [None] * len(board.seats) if ais is None else ais
-        if isinstance(ais, str) or not isinstance(ais, Sequence):
+        seated = [None] * len(board.seats) if ais is None else in_order(ais)
+        if seated is None:
             raise ArgumentError(f'The players must be a list, such as ["skirmish", "daft_wullie"], not {ais!r}.')
-        if len(ais) != len(board.seats):
-            raise ArgumentError(f"The map {board.name} is for {len(board.seats)} players, but {len(ais)} were given.")
+        if len(seated) != len(board.seats):
+            raise ArgumentError(
+                f"The map {board.name} is for {len(board.seats)} players, but {len(seated)} were given."
+            )
         seed = secrets.randbelow(10**6) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
         players: list[AI] = []
         given = [
-            bundled_ai(seat.ai or "skirmish") if ai is None else ai for seat, ai in zip(board.seats, ais, strict=True)
+            bundled_ai(seat.ai or "skirmish") if ai is None else ai
+            for seat, ai in zip(board.seats, seated, strict=True)
         ]
         for seat, ai in enumerate(given):
             players.append(players[given.index(ai)] if ai in given[:seat] else as_ai(ai))

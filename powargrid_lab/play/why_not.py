@@ -5,12 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.engine.state import State
+from powargrid_lab.errors import ArgumentError, in_order, whole_number
+from powargrid_lab.play.finding import FoundDecision, find_candidate
+from powargrid_lab.play.given_rows import fields_of
 from powargrid_lab.play.weighting import candidate_name
-from powargrid_lab.players.log import Candidate, Decision
+from powargrid_lab.players.log import Candidate
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class WhyNot:
     """`answer` says why in words. `table` has each term for the chosen candidate and for this one."""
 
@@ -21,20 +24,19 @@ class WhyNot:
         return self.answer if self.table.empty else f"{self.answer}\n{self.table.to_string(float_format='{:g}'.format)}"
 
 
-def why_not(decision: Decision, width: int, where: Any) -> WhyNot:
-    """`where` is a candidate's number, or a tile, which stands for its best candidate that was not chosen."""
+def why_not(found: FoundDecision, board: State, where: Any) -> WhyNot:
+    """`where` is a candidate's number or row, or a tile, which stands for its best candidate that was not chosen."""
+    decision, width = found.made, board.width
     ranked = [decision.candidates[number] for number in decision.ranking()]
-    if isinstance(where, tuple | list):
-        if len(where) != 2:
-            raise ArgumentError(f"Give a tile as (x, y), or a candidate's number; not {where!r}.")
-        x, y = whole_number("x", where[0], 0, width - 1), whole_number("y", where[1], 0, 2**15)
+    if (tile := _tile(where)) is not None:
+        x, y = whole_number("x", tile[0], 0, width - 1), whole_number("y", tile[1], 0, board.height - 1)
         here = [candidate for candidate in ranked if candidate.tile == y * width + x]
         if not here:
             answer = f"({x}, {y}) was never scored: {decision.source} did not list it as a candidate."
             return WhyNot(answer, pd.DataFrame(columns=["chosen", "this", "difference"], dtype=float))
         this = min(here, key=lambda candidate: candidate.chosen)
     else:
-        this = decision.candidates[whole_number("candidate", where, 0, len(ranked) - 1)]
+        this = decision.candidates[find_candidate(found, width, where)]
 
     chosen = this if this.chosen else next((candidate for candidate in ranked if candidate.chosen), None)
     table = pd.DataFrame({"chosen": chosen.terms if chosen else {}, "this": this.terms}, dtype=float).fillna(0)
@@ -50,6 +52,16 @@ def why_not(decision: Decision, width: int, where: Any) -> WhyNot:
     elif chosen is not this:
         answer += f" It scored {this.score:g}, and {_name(chosen, width)} was chosen with {chosen.score:g}."
     return WhyNot(answer, table)
+
+
+def _tile(where: Any) -> list[Any] | None:
+    """The x and y of `where`, or None if it means a candidate."""
+    if (fields := fields_of(where)) is not None:
+        return None if fields.get("candidate") is not None else [fields.get("x"), fields.get("y")]
+    pair = in_order(where)
+    if where is None or (pair is not None and len(pair) != 2):
+        raise ArgumentError(f"Give a tile as (x, y), or a candidate's number; not {where!r}.")
+    return pair
 
 
 def _name(candidate: Candidate, width: int) -> str:

@@ -1,43 +1,34 @@
 """Which decision, or which of a script's own grids, a heatmap shows."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from powargrid_lab.errors import ArgumentError, unknown, whole_number
+from powargrid_lab.play.finding import FoundDecision, find_decision
+from powargrid_lab.play.given_rows import Row
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
-from powargrid_lab.players.log import Decision, Drawing
+from powargrid_lab.players.log import Drawing
 
 ENOUGH_TILES = 5
-
-
-class Found(NamedTuple):
-    number: int
-    played: PlayedTurn
-    made: Decision
-
-    @property
-    def terms(self) -> set[str]:
-        return {term for candidate in self.made.candidates for term in candidate.terms}
 
 
 def choose(
     timeline: Timeline,
     until: Moment,
-    decision: int | None = None,
+    decision: int | Row | None = None,
     kind: str | None = None,
     round: int | None = None,
     player: int | None = None,
     terms: Sequence[str] = (),
-) -> Found:
+) -> FoundDecision:
     """Of the decisions that fit all that is given, the latest that is worth looking at."""
-    found, scope = [Found(*row) for row in timeline.decisions(until)], ""
+    found, scope = [FoundDecision(*row) for row in timeline.decisions(until)], ""
     if not found:
         raise ArgumentError(
             "No AI has scored a decision yet. Step or play the match first; "
             'only scripts that use require "scoring" have heatmaps.'
         )
     if decision is not None:
-        number = whole_number("decision", decision, 0, found[-1].number)
+        number = find_decision(timeline, until, decision).number
         found, scope = [each for each in found if each.number == number], f" numbered {number}"
     if player is not None:
         player = whole_number("player", player, 0, len(timeline.record.setup.ais) - 1)
@@ -78,7 +69,7 @@ def choose_grid(
     return found[-1]
 
 
-def _interest(found: Found) -> tuple[int, ...]:
+def _interest(found: FoundDecision) -> tuple[int, ...]:
     """Scores that differ, a choice made, and enough tiles to compare; after that, the later the better."""
     placed = [candidate for candidate in found.made.candidates if candidate.tile is not None]
     tiles = len({candidate.tile for candidate in placed})

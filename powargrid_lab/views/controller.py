@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import traitlets
 
-from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.errors import ArgumentError, in_order, whole_number
+from powargrid_lab.play.finding import moment_of_row
+from powargrid_lab.play.given_rows import fields_of
 from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.views import assets, scene
 from powargrid_lab.views.answering import Answering
@@ -23,7 +25,7 @@ class Controller(Answering):
     """A match to step through, rewind and question. Get one from `Match.controller()`.
 
     `moment` is the `(turn, step)` on show. Read it, observe it, or set it to any moment that the
-    match has reached; a bare number is the start of that turn.
+    match has reached; a bare number is the start of that turn, and a row of a table is as in `Match.fork`.
     """
 
     _esm = assets.module("controller.js")
@@ -67,7 +69,10 @@ class Controller(Answering):
     @traitlets.validate("moment")
     def _check_moment(self, proposal: Data) -> Moment:
         value, reached = proposal["value"], self._reached()
-        turn, step = value if isinstance(value, tuple | list) and len(value) == 2 else (value, 0)
+        if not isinstance(value, Moment) and (fields := fields_of(value)) is not None:
+            first = self._branches[0]
+            return moment_of_row(first.timeline, first.reached(), fields)
+        turn, step = pair if (pair := in_order(value)) and len(pair) == 2 else (value, 0)
         try:
             turn = whole_number("The turn", turn, 0, reached.turn)
             steps = (played.steps for branch in self._branches for played in branch.timeline.turns[turn : turn + 1])

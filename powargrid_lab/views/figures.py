@@ -16,13 +16,13 @@ from matplotlib.patches import Patch
 from matplotlib.transforms import offset_copy
 
 from powargrid_lab.errors import ArgumentError
+from powargrid_lab.play.finding import FoundDecision
 from powargrid_lab.play.listing import printable
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
 from powargrid_lab.play.weighting import candidate_name, reweighted
 from powargrid_lab.players.log import Drawing
 from powargrid_lab.views import scene
 from powargrid_lab.views.axes_board import THEME, AxesBoard, path_style
-from powargrid_lab.views.choosing import Found
 from powargrid_lab.views.heat import heat
 from powargrid_lab.views.scene import Data
 
@@ -74,7 +74,7 @@ def bundle(picture: Figure) -> tuple[Data, Data]:
 
 def heatmap(
     timeline: Timeline,
-    found: Found,
+    found: FoundDecision,
     term: str | None = None,
     ax: Axes | None = None,
     weights: Mapping[str, float] | None = None,
