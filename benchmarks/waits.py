@@ -89,10 +89,10 @@ def features(board: pl.Map, folder: Path) -> dict[str, str]:
 
 def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        yield "first ever board, compiling", timed(lambda: python("-c", BOARD, XDG_CACHE_HOME=folder), 1), "", ""
+        yield "first ever board, compiling", timed(lambda: python("-c", BOARD, NUMBA_CACHE_DIR=folder), 1), "", ""
         yield (
             "first ever match after that",
-            timed(lambda: python("-m", "powargrid_lab", "play", XDG_CACHE_HOME=folder), 1),
+            timed(lambda: python("-m", "powargrid_lab", "play", NUMBA_CACHE_DIR=folder), 1),
             "",
             "",
         )

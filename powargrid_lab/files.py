@@ -4,8 +4,8 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -24,27 +24,39 @@ def writing_to(path: str | os.PathLike[str]) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def replacing(path: str | os.PathLike[str], like: Path | None = None) -> Iterator[BinaryIO]:
     """Open a hidden file beside `path`, and move it into place once it is safely on disk.
 
     A link is followed. A file that is there keeps its permissions, and a new one gets them from the umask.
+    To keep a copy as private as its original, give that as `like`.
     """
     with writing_to(path):
         target = _target(path)
         old = _replaceable(target)
+        if like:
+            old = like.stat()
         target.parent.mkdir(parents=True, exist_ok=True)
         partial = target.parent / f".{secrets.token_hex(8)}.partial"
         mode = stat.S_IMODE(old.st_mode) if old else 0o666  # from the start, so that private data is never on show
         try:
             with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 if old:
-                    _copy_permissions(target, old, partial)
+                    _copy_permissions(like or target, old, partial)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def replace_all(contents: Mapping[Path, bytes]) -> None:
+    """Replace no file until all are written, so that a full disk changes none. The first is moved into place last."""
+    with ExitStack() as replacements:
+        for path, data in contents.items():
+            file = replacements.enter_context(replacing(path))
+            file.write(data)
+            file.flush()
 
 
 def _target(path: str | os.PathLike[str]) -> Path:

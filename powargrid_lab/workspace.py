@@ -5,11 +5,12 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from powargrid_lab import bundled
 from powargrid_lab.errors import FileError
-from powargrid_lab.files import replacing
+from powargrid_lab.files import replace_all, replacing, writing_to
 from powargrid_lab.players.ai import HUMAN, bundled_ais
 
 TOUR = "notebooks/01_tour.ipynb"
@@ -33,8 +34,9 @@ def fill(folder: Path) -> list[Path]:
 def new_ai(folder: Path) -> Path:
     """Make a folder with the example AI, and with what an editor needs for completion. Returns its main file."""
     folder = folder.expanduser()
-    if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
-        raise FileError(f"{folder} exists already. Choose another name.")
+    with writing_to(folder):
+        if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
+            raise FileError(f"{folder} exists already. Choose another name.")
     if folder.suffix == ".lua":
         raise FileError(f"This makes a folder with main.lua in it. Give only its name: {folder.with_suffix('')}")
     if str(folder) in (*bundled_ais(), HUMAN):
@@ -45,9 +47,12 @@ def new_ai(folder: Path) -> Path:
     files[".luarc.json"] = json.dumps(settings, indent=2).encode()
     for source in (bundled.AI_SCRIPTS / "definitions/powargrid.lua", *shared.glob("*.lua")):
         files[f".library/{source.name}"] = source.read_bytes()
-    for name, data in files.items():
-        with replacing(folder / name) as file:
-            file.write(data)
+    try:
+        replace_all({folder / name: data for name, data in files.items()})
+    except FileError:
+        with suppress(OSError):
+            (folder / ".library").rmdir()  # an empty folder lets the same command be run again
+        raise
     return folder / "main.lua"
 
 

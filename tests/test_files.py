@@ -6,6 +6,7 @@ import stat
 import pytest
 
 import powargrid_lab as pl
+from powargrid_lab.cli import main
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs Unix permissions and links")
 
@@ -87,12 +88,29 @@ def test_a_name_that_no_file_can_have_is_refused(tmp_path, name):
         SAVERS["match"](f"{tmp_path}/{name}")
 
 
-def test_a_full_disk_leaves_the_old_file_and_nothing_else(save, write, tmp_path, monkeypatch):
-    def disk_full(_):
-        raise OSError(28, "No space left on device")
+def disk_full(_):
+    raise OSError(28, "No space left on device")
 
+
+def test_a_full_disk_leaves_the_old_file_and_nothing_else(save, write, tmp_path, monkeypatch):
     path = write("saved", "old")
     monkeypatch.setattr("os.fsync", disk_full)
     with pytest.raises(pl.FileError, match="No space left"):
         save(path)
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"saved": "old"}
+
+
+@pytest.mark.parametrize("command", [["new"], ["lab", "--no-open"]])
+def test_a_command_that_met_a_full_disk_can_be_run_again(command, tmp_path, monkeypatch, capsys):
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", disk_full)
+        assert main([*command, str(tmp_path / "mine")]) == 2
+    assert "No space left" in capsys.readouterr().err
+    assert main([*command, str(tmp_path / "mine")]) == 0
+
+
+def test_the_kept_copy_of_a_private_gradebook_is_private(write, tmp_path):
+    write("class/ada.lua", "not Lua")
+    write("marks/gradebook.csv", "marks typed in").chmod(0o600)
+    assert main(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "marks"), "--workers", "1"]) == 0
+    assert [mode(path) for path in (tmp_path / "marks").rglob("*.csv")] == [0o600, 0o600]

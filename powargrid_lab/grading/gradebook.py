@@ -12,7 +12,7 @@ import pandas as pd
 from powargrid_lab import __version__
 from powargrid_lab.engine.map_files import SKIRMISH_MAPS
 from powargrid_lab.errors import ArgumentError, FileError, whole_number
-from powargrid_lab.files import replacing
+from powargrid_lab.files import replacing, writing_to
 from powargrid_lab.grading import pages
 from powargrid_lab.grading.exports import GRADEBOOK, PAGES
 from powargrid_lab.grading.submissions import Submission, read_class, read_one
@@ -109,7 +109,8 @@ def grade(
         table = table.join(in_order.add_prefix("class_").reset_index(drop=True))
     earlier = _write_csv(table, folder / GRADEBOOK)
     for stale in pages.written(folder / PAGES) - {folder / page for page in table.page}:
-        stale.unlink()
+        with writing_to(stale):
+            stale.unlink()
     return Gradebook(table, folder, ignored, earlier)
 
 
@@ -144,9 +145,11 @@ def _write_csv(table: pd.DataFrame, path: Path) -> Path | None:
     """
     safe = table.assign(**{name: table[name].str.replace(_FORMULA, r"\1'\2", regex=True) for name in _TEXTS})
     data, kept = safe.to_csv(index=False, quoting=QUOTE_NONNUMERIC).encode("utf-8-sig", "replace"), None
-    if path.is_file() and (old := path.read_bytes()) != data:
+    with writing_to(path):
+        old = path.read_bytes() if path.is_file() else data
+    if old != data:
         kept = next(free for n in count(1) if not (free := path.parent / f"earlier/gradebook_{n}.csv").exists())
-        with replacing(kept) as file:
+        with replacing(kept, like=path) as file:
             file.write(old)
     with replacing(path) as file:
         file.write(data)
