@@ -139,8 +139,8 @@ class Cursor(Independent):
 
     @property
     def rules(self) -> Rules:
-        """The rules in force: the defaults, changed by the map and then by the match."""
-        return self.map.rules.changed_by(self._record.setup.rules)
+        """The rules in force, with every field named: the defaults, changed by the map and then by the match."""
+        return Rules(**self.map.rules.changed_by(self._record.setup.rules).to_dict())
 
     @property
     def unrepeatable(self) -> str | None:

@@ -80,6 +80,15 @@ def test_a_state_applies_moves_as_it_does_their_numbers():
     assert one.round == 2
 
 
+def test_rules_are_equal_only_if_they_play_alike_on_every_map():
+    unnamed, named = pl.Rules(), pl.Rules(first_turn_percent=70)
+    assert pl.Match("marsh", rules=unnamed).state.rules != pl.Match("marsh", rules=named).state.rules
+    assert len({unnamed, named}) == 2
+    assert len({pl.Rules(line_hp=3, charge_costs=[1, 2]), pl.Rules(charge_costs=(1, 2), line_hp=3.0)}) == 1
+    on_isle = pl.Match("isle").rules
+    assert pl.Match("marsh", rules=on_isle).rules == on_isle != pl.Match("marsh").rules
+
+
 def start():
     return pl.load_map("isle").start()
 

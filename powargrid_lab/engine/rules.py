@@ -11,11 +11,12 @@ MAX_VALUE = 100_000
 MAX_ROUNDS = 10_000
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Rules:
     """The numbers of the game: `Rules(cannon_cost=60, round_limit=50)`.
 
     Given to a match, it changes only the fields that you name, so a map's own rules still hold.
+    Two are therefore equal only if they name the same fields, with the same values.
     `Rules().to_dict()` lists every field with its default.
     """
 
@@ -63,6 +64,12 @@ class Rules:
             raise ArgumentError(f"rules must be a Rules or a dict, not {other!r}.")
         changes = other.named() if isinstance(other, Rules) else {str(name): other[name] for name in other}
         return Rules(**self.named() | changes)
+
+    def __eq__(self, other: object) -> bool:
+        return self.named() == other.named() if isinstance(other, Rules) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.named().items()))
 
     def __repr__(self) -> str:
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.named().items())})"
