@@ -28,6 +28,8 @@ _PART = re.compile(
 
 def split(folder: Path) -> tuple[list[Work], list[str]]:
     """Each student's work in a folder, and the names of the stray files."""
+    if all((folder / supplied.name).is_dir() for supplied in (bundled.AI_SCRIPTS, bundled.NOTEBOOKS)):
+        raise FileError(f"{folder} is a workspace, not a class. To grade it as one student's, add --one (one=True).")
     entries = list(_entries(folder))
     named = [entry for entry in entries if sites.parse(entry.name)] if sites.is_export(entries) else []
     others = sorted(set(entries) - set(named))

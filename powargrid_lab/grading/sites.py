@@ -13,14 +13,16 @@ import pandas as pd
 from powargrid_lab.grading.unpacking import text
 
 _CANVAS_FILE = r"(\d{3,}_(?P<file>.+)|(text|link)\.html)"
+_BRIGHTSPACE_DATE = r"(?P<attempt>((?! - ).)*\d{4}.*?)"
 _PATTERNS = {
     "Moodle": r"(?P<student>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)",
-    "Brightspace": r"(?P<id>\d+)-\d+ - (?P<student>.+?) - (?P<attempt>[^-]*\d{4}[^-]*?)( - (?P<file>.+))?",
+    "Brightspace": r"(?P<id>\d+)-\d+ - (?P<student>.+?) - " + _BRIGHTSPACE_DATE + r"( - (?P<file>.+))?",
     "Blackboard": r"(?P<student>.+?_.+?)_attempt_(?P<attempt>\d{4}(-\d\d){5})(\.txt)?_?(?P<file>.*)",
     "anonymous Canvas": r"(?P<late>LATE_)?(?P<student>anon_(?P<id>[A-Za-z0-9]{5}))_" + _CANVAS_FILE,
     "Canvas": r"(?P<student>[^A-Z]+?)(?P<late>_LATE|_late)?_(?P<id>\d{3,})_" + _CANVAS_FILE,
 }
-_CLOCK = re.compile(r"\s(\d\d?)[:_]?(\d\d)\s?([AP]M)?$", re.IGNORECASE)  # Brightspace writes 9:26 PM as 926 PM
+_CLOCK = re.compile(r"\s(\d\d?)[:_-]?(\d\d)\s?([AP]M)?$", re.IGNORECASE)  # Brightspace writes 9:26 PM as 926 PM
+_DAY_OR_MONTH_FIRST = re.compile(r"\d\d?[\W_]\d\d?[\W_]")
 _USERNAME = re.compile(r".*\((.+)\)")  # Blackboard's receipt starts with "Name: Ada L (ada)"
 
 
@@ -92,7 +94,7 @@ def _last_attempt(files: dict[Path, SiteName]) -> tuple[dict[Path, str], list[st
 
 
 def _time(attempt: str) -> pd.Timestamp:
-    if _CLOCK.search(attempt):
+    if _CLOCK.search(attempt) and not _DAY_OR_MONTH_FIRST.match(attempt):
         return pd.to_datetime(_CLOCK.sub(r" \1:\2 \3", attempt), format="mixed", errors="coerce")
     return pd.to_datetime(attempt, format="%Y-%m-%d-%H-%M-%S", errors="coerce")
 

@@ -14,6 +14,10 @@ from powargrid_lab.grading.unpacking import LUA, Unpacked, text, unpack
 from powargrid_lab.players.lua.probes import try_loading
 from powargrid_lab.players.scripts import SHARED, Script, files_for, required
 
+_IF_A_CLASS = (
+    "This counts as one student's. If it is a class, unzip it and grade its folder. "
+    "If it is a section, give its folder a name such as Section 1."
+)
 _BUNDLED_BRAINS = {"skirmisher": "skirmish", "tactics": "champion"}  # by the folders of their modules
 
 
@@ -68,7 +72,7 @@ def _read(work: sites.Work) -> Submission:
         if is_one_file and choice and _lacks_modules(choice.script):
             submission.notes.append("A file is graded alone. If it has modules, hand in their folder.")
     if has_rivals and exports.may_be_class(work, list(found.lua)):
-        submission.notes.append("This counts as one student's. If it is a class, unzip it and grade its folder.")
+        submission.notes.append(_IF_A_CLASS)
     return submission
 
 

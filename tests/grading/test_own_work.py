@@ -58,6 +58,12 @@ def test_a_workspace_with_no_ai_of_its_own_says_so(hand_in):
     assert "only the examples" in hand_in({}).problem
 
 
+def test_a_workspace_is_not_taken_for_a_class(tmp_path):
+    workspace.fill(tmp_path)
+    with pytest.raises(pl.FileError, match="--one"):
+        read_class(tmp_path)
+
+
 def test_tinkering_with_the_examples_does_not_displace_the_students_ai(hand_in):
     edits = {"ai_scripts/random.lua": OLD, "ai_scripts/shared/skirmisher/params.lua": b"return {}"}
     found = hand_in(edits | {"work/final/main.lua": MINE})
@@ -132,6 +138,7 @@ WHEN = "_attempt_2027-01-04-10-30-00"
         (f"{BRIGHT}Sep 24, 2024 926 PM/old.lua|{BRIGHT}Sep 24, 2024 1005 PM/a.lua|index.html", "Ada L"),
         (f"{BRIGHT}Sep 30, 2024 926 PM - old.lua|{BRIGHT}Oct 1, 2024 1201 AM - a - b.lua", "Ada L"),
         (f"{BRIGHT}1 October, 2024 1201 AM/old.lua|{BRIGHT}1 October, 2024 100 AM/a.lua", "Ada L"),
+        (f"{BRIGHT}2024-09-24 2126/old.lua|{BRIGHT}2024-10-01 0926/a.lua", "Ada L"),
         (f"Lab_2_ada{WHEN}_main.lua|Lab_2_b_o{WHEN}_main.lua", "ada|b_o"),
         (f"Lab_2_ada{WHEN}_main.lua|Lab_2_ada{WHEN}.txt", "ada"),
         ("a/ada.lua|a/bo/main.lua|b/cy.lua|b/ada/x.lua", "ada|ada #2|bo|cy"),
@@ -155,9 +162,10 @@ def test_blackboards_receipt_settles_where_the_title_ends(write, tmp_path):
     assert [each.student for each in read_class(tmp_path / "class")[0]] == ["s_1", "s_2"]
 
 
-def test_attempts_are_not_chosen_between_if_their_dates_cannot_be_read(write, tmp_path):
-    write(f"class/{BRIGHT}3 févr. 2024 0926/main.lua", OLD)
-    write(f"class/{BRIGHT}2 août 2024 0926/main.lua", MINE)
+@pytest.mark.parametrize("days", [("3 févr. 2024", "2 août 2024"), ("03-02-2024", "02-08-2024")])
+def test_attempts_are_not_chosen_between_if_their_dates_cannot_be_read(write, tmp_path, days):
+    for day, source in zip(days, (OLD, MINE), strict=True):
+        write(f"class/{BRIGHT}{day} 0926/main.lua", source)
     (ada,), _ = read_class(tmp_path / "class")
     assert ("not clear which" in ada.problem, "cannot be read" in ada.notes[0]) == (True, True)
 

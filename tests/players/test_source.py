@@ -1,5 +1,6 @@
 import pytest
 
+from powargrid_lab.players.lua.hints import for_syntax
 from powargrid_lab.players.scripts import required
 from powargrid_lab.players.source import bare_code, without_comments
 
@@ -19,6 +20,11 @@ from powargrid_lab.players.source import bare_code, without_comments
 def test_comments_and_strings_end_where_lua_ends_them(source, code):
     assert bare_code(source) == code
     assert required(source + b" require 'y'") == {"y"}
+
+
+def test_advice_is_drawn_from_code_alone():
+    assert "letters a to z" in for_syntax("a.lua:1: syntax error", "local défense = 1".encode())
+    assert for_syntax("a.lua:2: syntax error", "--[[\ndéfense != ]] x y".encode()) == "a.lua:2: syntax error"
 
 
 def test_strings_can_be_kept():

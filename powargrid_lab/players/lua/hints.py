@@ -21,6 +21,7 @@ _SYMBOLS = {
     r"^\{\\rtf|^PK\x03\x04|^%PDF": "this is a word processor's file; save it as plain text",
     "[\u2018\u2019\u201c\u201d]": "this line has curly quotes; type straight ones",
     "[\xa0\u200b\u2009\u202f]": "this line has an unusual space, as pasted text often does; type it again",
+    r"[^\W\x00-\x7f]": "a name in Lua has only the letters a to z and A to Z, digits and _",
     r"!=": "Lua writes != as ~=",
     r"[-+*/]=|\+\+": "Lua has no += and the like; write x = x + 1",
     r"&&|\|\||!": "Lua writes and, or and not",
