@@ -6,6 +6,7 @@ from os import PathLike
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 
+from powargrid_lab.copying import Live
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError, ScriptError, unknown, whole_number
 from powargrid_lab.play import forking
@@ -29,12 +30,14 @@ _WIDGET_COMMANDS = (
 )
 
 
-class Debugger:
+class Debugger(Live):
     """A paused turn. Get one from `Match.debug()`.
 
     As a cell's value it is a widget, and `print` gives the same as text. Commands return the
     debugger, so they chain. Lua values are given as text. Nothing done here changes the match.
     """
+
+    _instead = "Copy the match, and call debug() on the copy."
 
     def __init__(self, record: Record, turn: int) -> None:
         state = record.branch(turn, ()).state
@@ -195,7 +198,11 @@ class Debugger:
 
     def _go(self, how: str) -> Self:
         with self._changing():
+            had_faulted = self.status == "fault"
             self._paused.go(how, self._breakpoints)
+            if self.status == "fault" and not had_faulted:
+                pause = self._paused.pause
+                self._paused.pause = pause._replace(turn=self._record.explained(pause.turn, self.turn))
             places = [f"{frame.file}:{frame.line}" for frame in self.stack]
             blamed = self._paused.pause.turn.error().source if self.status == "fault" else None
             self._arrive(places.index(blamed) if blamed in places else 0)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.play import rows
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Hint:
+class Hint(Independent):
     """How an AI would finish the turn in hand. Get one from `Match.hint()`.
 
     `moves` are ready for `Match.act`, and leave out the end of the turn. `actions`, `decisions` and

@@ -3,6 +3,7 @@
 import textwrap
 from typing import TYPE_CHECKING, Any
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.debugger import Debugger
 from powargrid_lab.errors import ArgumentError, whole_number
 from powargrid_lab.play import review
@@ -27,7 +28,7 @@ COLUMNS: Columns = (
 LISTED, WIDTH = 20, 104
 
 
-class Review:
+class Review(Independent):
     """What went wrong for one player. Get one from `Match.review(player)`.
 
     As a cell's value it is a widget, in which a click opens a finding; `print` gives the text, and
@@ -46,6 +47,9 @@ class Review:
             for (kind, text, origin, round, moment, x, y, times, _), code in [(finding, self._code(finding))]
         ]
         self.table = frame(COLUMNS, rows).set_index("finding")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_widget": None}
 
     def show(self, finding: int) -> "Figure":
         """The board at a finding's moment beside its Lua line, as a matplotlib figure. The widget goes there too."""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.engine.layout import Ints, Records
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.pathlab.board import tiles_of
@@ -19,7 +20,7 @@ SMALL_GAP = 0.001  # such as jitter makes between paths that are otherwise as go
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Search:
+class Search(Independent):
     """One search in the lab. Tiles are `(x, y)`, and grids are indexed `[y, x]`.
 
     `cost` is the path's, jitter included, and `inf` with no path. `problem` says what went wrong with a search

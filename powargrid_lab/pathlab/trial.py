@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from powargrid_lab.copying import Live
 from powargrid_lab.experiments.sequential import SequentialTest
 from powargrid_lab.views.scene import Data
 
@@ -16,11 +17,13 @@ REPORT_SECONDS = 0.1
 Watch = Callable[[SequentialTest], bool]
 
 
-class Trial:
+class Trial(Live):
     """A comparison under way. `score`, `interval` and `games` are as far as it has got.
 
     `wait()` returns the finished `Comparison`, and `cancel()` ends it after the games in hand.
     """
+
+    _instead = "Copy the comparison that wait() returns."
 
     def __init__(self, label: str, play: Callable[[Watch], "Comparison"], report: Callable[[], None]) -> None:
         self.label, self.score, self.interval, self.games = label, 0.5, (0.0, 1.0), 0

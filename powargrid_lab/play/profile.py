@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.errors import ArgumentError, whole_number
 from powargrid_lab.play.frames import frame
 from powargrid_lab.play.listing import clipped, excerpt
@@ -20,7 +21,7 @@ SHOWN, BAR = 8, 10
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Profile:
+class Profile(Independent):
     """One turn's `instructions`, and the `budget` for them. `functions` and `lines` are tables, dearest first.
 
     A row counts its own instructions and the host's work that it asks for, but not the Lua functions

@@ -4,6 +4,7 @@ import math
 import random
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import PurePath
 from traceback import walk_tb
 from types import FrameType
@@ -34,6 +35,10 @@ class Answer(NamedTuple):
         return self.ok
 
 
+def _do_nothing() -> None:
+    pass
+
+
 class Game(Queries):
     """The game as the mover sees it. Queries and grids reflect each action at once.
 
@@ -53,6 +58,10 @@ class Game(Queries):
         self._decisions: list[Decision] = []
         self._origin: tuple[int | None, int | None] = (None, None)
         self.random = random.Random(f"{seed()} {turn}")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy is cut loose from the seat, so acting on it does nothing to the match."""
+        return vars(self) | {"_seed": partial(int, self._seed()), "_before_action": _do_nothing}
 
     def build(self, piece: str, x: int, y: int, direction: str | None = None) -> Answer:
         return self.play(Move("build", x, y, piece, direction))

@@ -87,6 +87,8 @@ def read_script(path: Path, shared: Path | None = None) -> Script:
     """Read an AI that is one `.lua` file, or a folder with `main.lua`."""
     path = Path(os.path.realpath(path))
     main = path / "main.lua" if path.is_dir() else path
+    if not path.exists():
+        raise AIError(f"There is no file or folder {path}. Has it been moved or renamed?")
     if not main.is_file():
         raise AIError(f"The folder {path} has no main.lua.")
     # An AI in a user's own copy of ai_scripts/ gets the shared modules of that copy.

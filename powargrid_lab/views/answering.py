@@ -5,11 +5,12 @@ from typing import Any
 
 import anywidget
 
+from powargrid_lab.copying import Live
 from powargrid_lab.errors import PowargridError
 from powargrid_lab.views.scene import Data
 
 
-class Answering(anywidget.AnyWidget):
+class Answering(Live, anywidget.AnyWidget):
     """Only the kernel writes its synced traits. The browser asks by message, and hears the answer or the error."""
 
     # ipywidgets 7 has this method, and IPython would call it in place of `_repr_mimebundle_`, which adds the stills.

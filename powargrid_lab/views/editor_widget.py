@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets
 
+from powargrid_lab.copying import Live
 from powargrid_lab.views import assets
 from powargrid_lab.views.answering import Answering
 from powargrid_lab.views.controller import Controller
@@ -29,7 +30,7 @@ class EditorWidget(Answering):
         return self._actions[request["action"]](**request["arguments"])
 
 
-class EditorPanel(ipywidgets.VBox):
+class EditorPanel(Live, ipywidgets.VBox):
     """The editor, and under it the latest game on its map."""
 
     children: tuple[ipywidgets.Widget, ...]

@@ -90,3 +90,18 @@ def test_a_reload_with_nothing_to_read_says_so(write, tmp_path):
         pl.load(tmp_path / "match.pgr").reload()
     with pytest.warns(UserWarning, match="to read again for monte_carlo"):
         short_match([pl.monte_carlo, "random"]).reload()
+
+
+def test_the_debugger_says_so_too(write):
+    path = write("mine.lua", HOMELY % "old")
+    with short_match([path, "random"]).play().debug(2) as debugger:
+        assert debugger.resume().status == "finished"
+        assert debugger.reload().resume().resume().console[-1].count("globals start afresh") == 1
+
+
+def test_a_script_that_has_been_renamed_is_named(write):
+    path = write("mine.lua", MENDED)
+    match = short_match([path, "random"])
+    path.rename(path.with_name("other.lua"))
+    with pytest.raises(pl.AIError, match=r"mine\.lua\. Has it been moved or renamed"):
+        match.reload()
