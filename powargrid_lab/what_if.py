@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.engine.map_files import SKIRMISH_MAPS
 from powargrid_lab.errors import ArgumentError, in_order, is_several, listed, whole_number
 from powargrid_lab.experiments import outcomes, regret
@@ -50,7 +51,7 @@ def side_by_side(first: Match, second: Match, names: Sequence[str] = ("match", "
     return SideBySide(one, other, [str(name) for name in titles])
 
 
-class RegretMap:
+class RegretMap(Independent):
     """Where a decision's scores are wrong: `RegretMap(match, decision=12)`.
 
     Each of the best-scored `candidates` (a count, or a list of their numbers or rows) is forced, and the game is

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.editor import edits, mirrors, problems, scenes
 from powargrid_lab.editor.problems import Problem
 from powargrid_lab.engine import map_checks
@@ -38,7 +39,7 @@ MIN_SIDE, MOST_UNDOS = 2, 200
 USUAL_WIDTH, USUAL_HEIGHT = 15, 11
 
 
-class MapEditor:
+class MapEditor(Independent):
     """Draw a map: `MapEditor()` starts with open land, 15 by 11 tiles, and `MapEditor("isle")` with a copy.
 
     The methods do what the widget's controls do. `map` is the result, and `match` the latest game on it.
@@ -54,6 +55,9 @@ class MapEditor:
         self._saved: dict[Path, bytes] = {}
         self._panel: EditorPanel | None = None
         self.match: Match | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_panel": None}
 
     @property
     def map(self) -> Map:

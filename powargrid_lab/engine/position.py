@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
 
 
-class Position:
+class Position(Independent):
     """The board as the mover sees it. Every grid is a new array, indexed `[y, x]`."""
 
     def __init__(self, state: State) -> None:

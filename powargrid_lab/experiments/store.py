@@ -65,12 +65,6 @@ class Store:
             return vars(self)
         return vars(self) | {"_in_memory": True, "_part_of": {}, "_unwritten": dict(self.moves(self.summaries))}
 
-    def __reduce__(self) -> tuple[type["Store"], tuple[Path | None], dict[str, Any]]:
-        """A temporary folder goes when this object does, so a copy takes the matches with it."""
-        if self.temporary:
-            return Store, (None,), {"summaries": self.summaries, "_unwritten": dict(self.moves(self.summaries))}
-        return Store, (self.path,), {name: vars(self)[name] for name in ("summaries", "_part_of", "_unwritten")}
-
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Keep other runs out. The system lets go of the lock if this process is killed."""

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from powargrid_lab import __version__
+from powargrid_lab.copying import Independent
 from powargrid_lab.engine.map_files import SKIRMISH_MAPS
 from powargrid_lab.errors import ArgumentError, FileError, whole_number
 from powargrid_lab.files import replacing, writing_to
@@ -36,7 +37,7 @@ _TEXTS = ["student", "id", "file", "graded", "problem", "notes"]
 
 
 @dataclass(frozen=True, repr=False)
-class Gradebook:
+class Gradebook(Independent):
     """`table` has a row for each submission. It and the pages are in `folder`. `ignored` lists stray files.
 
     `earlier` is where the gradebook that was there has been kept, if it was different.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError, flag, unknown
@@ -40,7 +41,7 @@ def _setting(part: str, name: str, doc: str) -> Any:
     return property(get, put, doc=doc)
 
 
-class PathLab:
+class PathLab(Independent):
     """The search that `skirmish` advances by, to watch and change: `PathLab(match)` or `PathLab("pass", enemy_cost=8)`.
 
     `source` is a match, a map, a Moving AI `.map` file, or an array of costs indexed `[y, x]`. `at` is a moment
@@ -74,6 +75,13 @@ class PathLab:
         self._lock = RLock()  # JupyterLab hands a widget's messages to another thread
         self._widget: LabWidget | None = None
         self._trial: Trial | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The widget and any trial stay with this lab."""
+        return vars(self) | {"_lock": None, "_widget": None, "_trial": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=RLock())
 
     def __setattr__(self, name: str, value: Any) -> None:
         if not name.startswith("_") and name not in NAMES:

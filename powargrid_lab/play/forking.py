@@ -1,5 +1,6 @@
 """Branching a match: from what a user asks for to a record with interventions."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -115,5 +116,10 @@ def reloaded(record: Record, turn: int, player: int, source: "AILike | None") ->
         return Intervention(turn, 0, player, "script", new)
     declared = probes.load(new, record.branch(turn, ()).state, player, record.setup.budget)
     if source is None:  # keep the values that the new version still takes
-        new.params = new.checked({name: value for name, value in old.params.items() if name in declared})
+        kept = {name: value for name, value in old.params.items() if name in declared}
+        new.params = new.checked(kept)
+        if lost := sorted(old.params.keys() - kept.keys()):
+            warnings.warn(f"{old.label} no longer declares {', '.join(lost)}, so it plays on without.", stacklevel=2)
+            if old.label.startswith(f"{old.name}("):  # the label lists the values
+                new.label = AI(AI.of(new, new.name), **kept).label
     return Intervention(turn, 0, player, "script", new)

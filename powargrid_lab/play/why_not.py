@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError, in_order, whole_number
 from powargrid_lab.play.finding import FoundDecision, find_candidate
@@ -14,7 +15,7 @@ from powargrid_lab.players.log import Candidate
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class WhyNot:
+class WhyNot(Independent):
     """`answer` says why in words. `table` has each term for the chosen candidate and for this one."""
 
     answer: str

@@ -99,6 +99,14 @@ def test_the_debugger_says_so_too(write):
         assert debugger.reload().resume().resume().console[-1].count("globals start afresh") == 1
 
 
+def test_a_parameter_that_is_no_longer_declared_leaves_the_label(write):
+    path = write("mine.lua", "require('params').declare {a = {default = 1}, b = {default = 1}} " + MENDED)
+    match = short_match([pl.AI(path, a=2, b=3), "random"])
+    path.write_text("require('params').declare {a = {default = 1}} " + MENDED)
+    with pytest.warns(UserWarning, match="no longer declares b"):
+        assert match.reload().ais[0].label == "mine(a=2)"
+
+
 def test_a_script_that_has_been_renamed_is_named(write):
     path = write("mine.lua", MENDED)
     match = short_match([path, "random"])
