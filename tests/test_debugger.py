@@ -126,6 +126,46 @@ def test_a_profile_adds_up_and_quotes_its_lines(write, loops):
         match.profile(0, 1)
 
 
+LOOP = """local function helper(x)
+  return x + 1
+end
+local function body(n)
+  for _ = 1, n do
+    local a = 1 {padding}
+    a = helper(a)
+  end
+end
+function turn() {call} end"""
+
+
+@pytest.mark.parametrize(
+    ("call", "padding"),
+    [("body({})", 0), ("body({})", 2), ("for _ = 1, {} / 50 do coroutine.wrap(body)(50) end", 0)],
+)
+def test_a_sampled_profile_has_the_shares_of_an_exact_one(first_turn, call, padding):
+    def shares(loops):
+        match = first_turn(LOOP.format(padding="a = 2 " * padding, call=call.format(loops)))
+        return match.profile(0).lines.set_index("line").share
+
+    exact, sampled = shares(5_000), shares(105_000)
+    assert sampled.to_dict() == pytest.approx({line: exact.get(line, 0) for line in sampled.index}, abs=0.01)
+    assert sampled[2] > 0.04
+
+
+def test_a_profile_is_repeatable_and_puts_a_librarys_work_on_the_line_that_asked(first_turn):
+    match = first_turn("""function turn()
+      for _ = 1, 200 do
+        Game.GetTiles()
+      end
+      for _ = 1, 200000 do end
+    end""")
+    lines = match.profile(0).lines
+    assert lines.equals(match.profile(0).lines)
+    assert lines.instructions.sum() == pytest.approx(match.turns.instructions[0], rel=0.03)
+    assert lines.set_index("line").instructions[5] == pytest.approx(200_000, rel=0.05)
+    assert set(lines.line[:2]) == {3, 5}
+
+
 def test_a_profile_finds_the_loop_that_used_up_the_budget(first_turn):
     match = first_turn("function turn()\n  while true do end\nend", budget=pl.Budget(instructions=300_000))
     worst = match.profile(0).lines.iloc[0]

@@ -1,16 +1,21 @@
 -- Counts a turn's instructions by line. The host's work is put down to the line that asked for it.
+--
+-- A long turn is sampled: each instruction has the same chance, whatever came before it. A fixed
+-- step would keep landing on the same line of a loop whose length it shares a factor with.
 
 local import, setup = ...
 local guard, report = import "guard", setup.python.report
 local getinfo, sethook, byte, sub, next = debug.getinfo, debug.sethook, string.byte, string.sub, next
+local running, floor, log, huge, setmetatable = coroutine.running, math.floor, math.log, math.huge, setmetatable
 
-local FILE, DEEPEST = byte("@"), 12
+local FILE = byte("@")
+local MULTIPLIER, MODULUS = 48271, 2147483647 -- a Lehmer generator, apart from the script's own
 local profiler = {}
-local rows, step, interval, hook
+local rows, step, seed, started
 local counting = false -- while true, the instructions that run are the profiler's own
 
 local function count(instructions, firstLevel)
-  for level = firstLevel, DEEPEST do
+  for level = firstLevel, huge do
     local frame = getinfo(guard.thread, level, "Sl")
     if not frame then return end
     if byte(frame.source) == FILE then
@@ -24,12 +29,23 @@ local function count(instructions, firstLevel)
   end
 end
 
-function hook()
-  if not counting then
+-- How many instructions it is to the next sample: `step` on average, with a geometric distribution.
+local function nextGap()
+  seed = seed * MULTIPLIER % MODULUS
+  return 1 + floor(log(seed / MODULUS) / log(1 - 1 / step))
+end
+
+local function hook()
+  local thread, sampled = running(), true
+  if not started[thread] then -- a coroutine's first instruction always comes here, and gets the usual chance
+    started[thread], sampled = true, nextGap() == 1
+  end
+  if sampled and not counting then
     count(step, 2)
     guard.spend(step)
   end
-  sethook(hook, "", interval) -- so that this function's own instructions do not count
+  -- This starts the count afresh, so that the hook's own instructions are left out. Returning uses up one.
+  sethook(hook, "", nextGap() + 1)
 end
 
 local function onCharge(instructions)
@@ -40,8 +56,8 @@ end
 
 function profiler.start(instructionsInAStep)
   rows, step = {}, instructionsInAStep
-  interval = step > 1 and step + 1 or 1 -- returning from the hook uses up one
-  guard.watch(hook, "", interval, onCharge)
+  seed, started = 123456789, setmetatable({}, { __mode = "k" })
+  guard.watch(hook, "", 1, onCharge)
 end
 
 function profiler.finish()
