@@ -7,6 +7,7 @@ import pandas as pd
 
 from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.experiments.sequential import SequentialTest, elo
+from powargrid_lab.experiments.sweeping import Grid
 from powargrid_lab.players.ai import AI
 from powargrid_lab.runs import Runs
 
@@ -40,7 +41,7 @@ class Comparison:
         lines.append(f"It {_scored(self.score, *self.interval, self.games)}, or {self.elo:+.0f} Elo.")
         if self.games and (self.runs._matches.groupby("pair").game.nunique() == 1).all():
             lines.append("The two made the same moves in every game.")
-        if self.distinct_games < self.games / 2:
+        if self._test.evidence < self._test.pairs / 2:
             lines.append(f"Only {self.distinct_games:,} of the games differ. Add jitter or maps for more evidence.")
         faults = self.runs._results.dropna(subset="fault").ai.value_counts()
         lines += [f"{ai} faulted in {count:,} games." for ai, count in faults.items() if count]
@@ -72,6 +73,11 @@ class _Search:
     def _fresh(self) -> tuple[float, float, float] | None:
         return (self.confirmation.score, *self.confirmation.interval) if self.confirmation else None
 
+    def _column(self, name: str) -> str:
+        """A setting's column in `table`. One that is named like a result, such as `low`, is under `param_low`."""
+        renamed = f"param_{name}"
+        return renamed if renamed in self.table and renamed not in self.best else name
+
     def _verdict(self) -> str:
         best = ", ".join(f"{name}={value}" for name, value in self.best.items()) or "the AI as it was"
         confirmed = self.confirmation or "It was interrupted, so this is not confirmed."
@@ -86,6 +92,7 @@ class Sweep(_Search):
     """
 
     by_map: pd.DataFrame
+    _grid: Grid
     _mirror: bool = False  # an AI played itself, so every score is a half
 
     def plot(self, ax: "Axes | None" = None, *, measure: str | None = None, map: str | None = None) -> "Figure":
@@ -99,7 +106,7 @@ class Sweep(_Search):
         measure = ("rounds" if self._mirror else "score") if measure is None else measure
         if measure not in list(search_plots.MEASURES):
             raise ArgumentError(unknown("measure", measure, search_plots.MEASURES))
-        names, table, by_map = list(self.best), self.table, self.by_map
+        names, table, by_map, results = list(self.best), self.table, self.by_map, self.runs._results
         title = f"{self.ai.name} by {' and '.join(names)}"
         opponents = {self.runs._plan.entrants[label].name for _, label in self.runs._plan.pairings}
         title += f", against {' and '.join(sorted(opponents))}" if opponents != {self.ai.name} else ""
@@ -107,11 +114,14 @@ class Sweep(_Search):
             if map not in list(self.runs._plan.maps):
                 raise ArgumentError(unknown("map", map, self.runs._plan.maps))
             table = by_map = by_map[by_map["map"] == map]
+            results = results[results["map"] == map]
             title += f", on {map}"
         fresh = self._fresh if measure == "score" and map is None else None
-        if len(names) == 1:
-            return search_plots.curves(table, by_map, names[0], measure, fresh, title, ax)
-        return search_plots.surface(table, names, measure, fresh, title, ax)
+        columns = [self._column(name) for name in names]
+        if len(columns) == 1:
+            return search_plots.curves(table, by_map, columns[0], measure, fresh, title, ax)
+        table = table.join(self._grid.uneven(results).rename("_uneven"))
+        return search_plots.surface(table, columns, measure, fresh, title, ax)
 
     def __repr__(self) -> str:
         even = "An AI scores 50% against itself under any rules, so no value is best. See the last three columns."
@@ -133,7 +143,7 @@ class Tuning(_Search):
 
         if parameter is not None and self.best and parameter not in list(self.best):
             raise ArgumentError(unknown("tuned parameter", parameter, self.best))
-        column = f"{parameter}_param" if f"{parameter}_param" in self.table else parameter
+        column = None if parameter is None else self._column(parameter)
         return search_plots.trials(self.table, column, self._fresh, f"Tuning {self.ai.name}", ax)
 
     def __repr__(self) -> str:

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from powargrid_lab.engine.names import PIECES
 from powargrid_lab.errors import ArgumentError, unknown, whole_number
+from powargrid_lab.experiments import evidence, tables
 from powargrid_lab.experiments.plan import Plan, sides_of
 from powargrid_lab.experiments.planning import MAX_MATCHES, listed
 from powargrid_lab.views import game_plots, score_plots, term_plots
@@ -44,8 +45,11 @@ class Plots:
         return self.ratings(ax)
 
     def win_matrix(self, ax: Axes | None = None) -> Figure:
-        """Each AI's score against each other one, with 95% intervals. The strongest is at the top."""
-        return score_plots.win_matrix(self._results, ax)
+        """Each AI's score against each other one, with 95% intervals. The strongest is at the top.
+
+        After `against=`, the entrants are the rows and the field is the columns.
+        """
+        return score_plots.win_matrix(self._results, tables.field(self._plan), ax)
 
     def ratings(self, ax: Axes | None = None) -> Figure:
         """Elo ratings with 95% intervals, and how often each AI faulted."""
@@ -63,8 +67,8 @@ class Plots:
         return score_plots.seat_bias(self._results[self._results.match_id.isin(rows.match_id)], ax)
 
     def map_bias(self, ax: Axes | None = None) -> Figure:
-        """Each AI's score on each map, with 95% intervals."""
-        return score_plots.map_bias(self._results, ax)
+        """Each AI's score on each map, with 95% intervals. After `against=`, only the entrants'."""
+        return score_plots.map_bias(self._results, tables.field(self._plan), ax)
 
     def lengths(self, ax: Axes | None = None, *, by: str = "map", ai: Names = None, map: Names = None) -> Figure:
         """Histograms of the rounds that games took, coloured by how they ended.
@@ -175,11 +179,10 @@ class Plots:
     def _over_time(
         self, title: str, measure: str, unit: str, by: str, rows: pd.DataFrame, sample: int | None, ax: Axes | None
     ) -> Figure:
-        used = _sample(rows.assign(group=self._column(rows, by)), sample)
+        used = _sample(evidence.marked(rows).assign(group=self._column(rows, by)), sample)
         turns = self._log("turns", used, ["round", measure]).rename(columns={measure: "value"})
         sides = turns.groupby(["match_id", "player", "round"], as_index=False).value.sum()
-        moves = pd.util.hash_pandas_object(used[["map", "game"]], index=False)
-        sides = sides.merge(used[["match_id", "player", "pair", "group"]].assign(moves=moves))
+        sides = sides.merge(used[["match_id", "player", "pair", "group"]].assign(moves=used._witness))
         return game_plots.over_time(sides, title, unit, by, _source(used, rows), ax)
 
     def _places(

@@ -80,8 +80,11 @@ class Runs:
         return Runs(self._plan, self._arena, rows.match_id.unique().tolist())
 
     def standings(self) -> pd.DataFrame:
-        """Each AI's score with its 95% interval, its wins, draws and losses, and its faults."""
-        return statistics.standings(self._results)
+        """Each AI's score with its 95% interval, its wins, draws and losses, and its faults.
+
+        After `against=`, the field is ranked apart, below the entrants, and `role` says which each AI is.
+        """
+        return statistics.standings(self._results, tables.field(self._plan))
 
     def scores(self, by: str | Sequence[str] = ("ai", "opponent")) -> pd.DataFrame:
         """The score, with its 95% interval, for each group of `results`: `runs.scores(["ai", "map"])`."""

@@ -129,7 +129,7 @@ def sweep(
         mirror = against is None and grid.rules_only and bool((table.score == 0.5).all())
         to_confirm = runs.complete and not mirror
         confirmation = _confirm(arena, replace(plan, variants=[variant]), label) if to_confirm else None
-    return Sweep(table, best, plan.entrants[label], confirmation, runs, by_map, mirror)
+    return Sweep(table, best, plan.entrants[label], confirmation, runs, by_map, grid, mirror)
 
 
 def tune(

@@ -91,12 +91,16 @@ def _refusal(branch: Record, place: int, candidate: int) -> str | None:
 
 
 def _gains(results: pd.DataFrame, own: int | None) -> pd.DataFrame:
-    """Each candidate's win rate less that of the AI's own choice, seed by seed, with a 95% interval."""
+    """Each candidate's win rate less that of the AI's own choice, seed by seed.
+
+    The 95% intervals hold for all the candidates at once, since any that is above 0 condemns the scoring.
+    """
     columns = ["gain", "gain_low", "gain_high"]
     if own is None:
         return pd.DataFrame(columns=columns, dtype=float)
     paired = results.merge(results[results.ai == own], on=["pair", "map"], suffixes=("", "_own"))
     paired = paired.assign(score=(paired.score - paired.score_own + 1) / 2, game=paired.game + paired.game_own)
-    gains = 2 * statistics.scores(paired, ["ai"])[["score", "low", "high"]].set_axis(columns, axis=1) - 1
+    rivals = results.ai.nunique() - 1
+    gains = 2 * statistics.scores(paired, ["ai"], claims=rivals)[["score", "low", "high"]].set_axis(columns, axis=1) - 1
     gains.loc[own] = np.zeros(3)
     return gains

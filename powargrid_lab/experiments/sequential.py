@@ -8,17 +8,18 @@ ruled out that way.
 """
 
 from collections.abc import Hashable
-from copy import deepcopy
 from math import log, log10
 
 import numpy as np
 
-ALPHA = 0.05
+from powargrid_lab.experiments.evidence import Tally
+from powargrid_lab.experiments.statistics import ALPHA
+
 STEP = 0.001
 _GRID = np.arange(1, round(1 / STEP)) * STEP
 _BOLDEST = 0.75  # the most of its stake that a gambler may risk on one pair
 NO_DIFFERENCE = 0.01  # once the interval is this close to ½ on both sides, there is nothing left to find
-MAX_REPEATS = 50  # after this many pairs in a row that were all played before, there is nothing new to see
+MAX_REPEATS = 50  # if no seed has mattered, this many repeated pairs in a row leave nothing new to see
 
 
 class ConfidenceSequence:
@@ -36,10 +37,10 @@ class ConfidenceSequence:
         self._log_wealth += np.log1p(bet * (value - _GRID))
         self.count, self.total, self._squares = self.count + 1, self.total + value, self._squares + (value - guess) ** 2
 
-    @property
-    def interval(self) -> tuple[float, float]:
+    def interval(self, weight: float = 1) -> tuple[float, float]:
+        """A `weight` below 1 counts only that share of the gamblers' winnings, which can only widen it."""
         mean = self.total / self.count if self.count else 0.5
-        alive = _GRID[self._log_wealth < log(1 / ALPHA)]
+        alive = _GRID[weight * self._log_wealth < log(1 / ALPHA)]
         low, high = (alive[0] - STEP, alive[-1] + STEP) if len(alive) else (mean, mean)
         return round(float(min(low, mean)), 6), round(float(max(high, mean)), 6)
 
@@ -49,21 +50,29 @@ class SequentialTest:
 
     def __init__(self, margin: float | None = None) -> None:
         self.margin = margin
-        self._all = self._distinct = ConfidenceSequence()  # one and the same, until a pair is repeated
-        self._seen: set[Hashable] = set()
+        self._all, self._first_on_each_map = ConfidenceSequence(), ConfidenceSequence()
+        self._tally = Tally()
         self._repeats = 0
         self.interval = (0.0, 1.0)
 
-    def add(self, score: float, games: Hashable) -> None:
-        """`games` identifies the pair's moves. A repeat counts towards the score, but is no new evidence."""
-        self._repeats = self._repeats + 1 if games in self._seen else 0
-        self._seen.add(games)
-        if self._repeats and self._distinct is self._all:
-            self._distinct = deepcopy(self._all)
-        for sequence in {self._all} if self._repeats else {self._all, self._distinct}:
-            sequence.add(score)
-        lows, highs = zip(*(sequence.interval for sequence in {self._all, self._distinct}), strict=True)
-        self.interval = min(lows), max(highs)
+    def add(self, score: float, games: Hashable, board: Hashable = None) -> None:
+        """`games` identifies the pair's moves, and `board` its map. All pairs count towards the score."""
+        before = self.evidence
+        self._tally.add(board, games)
+        self._repeats = self._repeats + 1 if self.evidence == before else 0
+        self._all.add(score)
+        low, high = self._all.interval(weight=self.evidence / self.pairs)
+        if not self._tally.seeds_matter:  # repeats teach the gamblers how to bet, and even that must not help
+            if not self._repeats:
+                self._first_on_each_map.add(score)
+            first_low, first_high = self._first_on_each_map.interval()
+            low, high = min(low, first_low), max(high, first_high)
+        self.interval = low, high
+
+    @property
+    def evidence(self) -> int:
+        """How many of the pairs count as evidence."""
+        return self._tally.count
 
     @property
     def pairs(self) -> int:
@@ -82,7 +91,7 @@ class SequentialTest:
 
     @property
     def only_repeats(self) -> bool:
-        return self._repeats >= MAX_REPEATS
+        return self._repeats >= MAX_REPEATS and not self._tally.seeds_matter
 
     @property
     def done(self) -> bool:

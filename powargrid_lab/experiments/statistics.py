@@ -1,58 +1,95 @@
 """Scores with intervals, and ratings, from a table of results.
 
-The unit of evidence is the pair of games with one seed, since the seat matters so much, and
-pairs with the same moves count as one.
+The unit of evidence is the pair of games with one seed, since the seat matters so much. `evidence`
+says which repeated pairs count.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
 
-Z = 1.96
+from powargrid_lab.experiments import evidence
+
+ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 ELO = 400 / np.log(10)
 PRIOR_ELO = 1000  # the spread of the prior, which keeps an unbeaten entrant's rating finite
+_GROUPS = {"observed": True, "dropna": False}
 
 
-def scores(results: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-    """For each group: `score`, its 95% interval from `low` to `high`, `games`, and `distinct` games."""
-    table = _evidence(results, by)
-    low, high = (table.centre + sign * Z * table.error_of_mean for sign in (-1, 1))
-    table = table.assign(low=np.minimum(low, table.score).clip(0), high=np.maximum(high, table.score).clip(upper=1))
-    return table[["score", "low", "high", "games", "distinct"]]
+def scores(results: pd.DataFrame, by: Sequence[str], claims: int = 1) -> pd.DataFrame:
+    """For each group: `score`, its 95% interval from `low` to `high`, `games`, and `distinct` games.
+
+    The intervals are wide enough for so many `claims` to hold all at once, by Bonferroni's inequality.
+    """
+    table = _estimates(results, by)
+    reach = _critical_value(claims) * table.error_of_mean
+    low, high = np.minimum(table.centre - reach, table.score), np.maximum(table.centre + reach, table.score)
+    return table.assign(low=low.clip(0), high=high.clip(upper=1))[["score", "low", "high", "games", "distinct"]]
 
 
-def _evidence(results: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+def uneven(results: pd.DataFrame, by: Sequence[str], claims: int | None = None) -> pd.Series:
+    """Whether each group's score is not ½, allowing for the number of `claims`: by default, one for each group."""
+    table = _estimates(results, by)
+    lead = table.centre - 0.5
+    # The spread is taken about ½. Taken about the score, it would shrink with every lucky streak.
+    error = np.sqrt(table.error_of_mean**2 + lead**2 / (table.pairs + 4))
+    return lead.abs() > _critical_value(len(table) if claims is None else claims) * error
+
+
+def _critical_value(claims: int) -> float:
+    return NormalDist().inv_cdf(1 - ALPHA / 2 / max(claims, 1))
+
+
+def _estimates(results: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     """As in Agresti and Coull's interval, two lost and two won pairs are added, so no record is beyond doubt."""
-    groups = {"observed": True, "dropna": False}
-    rows = results.assign(_moves=pd.util.hash_pandas_object(results[["map", "game"]], index=False))
-    pairs = rows.groupby(list(dict.fromkeys([*by, "pair", "ai"])), **groups).agg(
-        _score=("score", "mean"), _moves=("_moves", "sum")
+    rows = evidence.marked(results).assign(_moves=evidence.fingerprints(results[["map", "game"]]))
+    groups = rows.groupby(list(by), **_GROUPS)
+    table = groups.agg(score=("score", "mean"), games=("score", "size"), distinct=("_moves", "nunique"))
+    pairs = rows.groupby([groups.ngroup().rename("group"), "pair", "ai"], **_GROUPS).agg(
+        score=("score", "mean"), witness=("_witness", "sum"), setting=("_setting", "min"), seed=("_seed", "min")
     )
-    pairs = pairs.assign(_square=pairs._score**2).groupby(level=list(by), **groups)
-    table = rows.groupby(list(by), **groups).agg(
-        score=("score", "mean"), games=("score", "size"), distinct=("_moves", "nunique")
-    )
-    count = pairs._moves.nunique().to_numpy()
+    by_group = pairs.assign(square=pairs.score**2).groupby("group")
+    overlap = _overlap(pairs).to_numpy()
+    count = np.minimum(by_group.witness.nunique().to_numpy(), by_group.size().to_numpy() / overlap)
     table["centre"] = (table.score * count + 2) / (count + 4)
-    variance = (pairs._square.mean().to_numpy() * count + 2) / (count + 4) - table.centre**2
-    return table.assign(error_of_mean=np.sqrt(variance.clip(1e-9) / (count + 4)), pairs=count)
+    variance = (by_group.square.mean().to_numpy() * count + 2) / (count + 4) - table.centre**2
+    return table.assign(error_of_mean=np.sqrt(variance.clip(1e-9) / (count + 4)), pairs=count, overlap=overlap)
 
 
-def standings(results: pd.DataFrame) -> pd.DataFrame:
+def _overlap(pairs: pd.DataFrame) -> pd.Series:
+    """For each group, how many pairs are worth one independent pair: its design effect.
+
+    All opponents and variants meet the same seeds, so an AI's luck with one seed may come up many times.
+    """
+    luck = pairs.score - pairs.groupby(["group", "setting"]).score.transform("mean")
+    luck_of_seeds = pairs.assign(luck=luck).groupby(["group", "seed"]).luck.sum()
+    shared = (luck_of_seeds**2).groupby("group").sum() - (luck**2).groupby("group").sum()
+    spread = ((pairs.score - pairs.groupby("group").score.transform("mean")) ** 2).groupby("group").sum()
+    return 1 + shared.clip(0) / spread.clip(1e-9)
+
+
+def standings(results: pd.DataFrame, field: Collection[str] = ()) -> pd.DataFrame:
+    """The best first. A `field` met other opponents than the entrants did, so it is ranked apart, below them."""
     counts = results.assign(
         wins=results.score == 1, draws=results.score == 0.5, losses=results.score == 0, faults=results.fault.notna()
     )
     totals = counts.groupby("ai", observed=True)[["wins", "draws", "losses", "faults"]].sum()
-    return scores(results, ["ai"]).join(totals).sort_values("score", ascending=False, kind="stable")
+    table = scores(results, ["ai"]).join(totals).sort_values("score", ascending=False, kind="stable")
+    if not field:
+        return table
+    return table.assign(role=np.where(table.index.isin(field), "field", "entrant")).sort_values("role", kind="stable")
 
 
 def ratings(results: pd.DataFrame) -> pd.DataFrame:
     """One Bradley-Terry fit over all results, in Elo points from the middle of the field, with 95% intervals."""
+    results = evidence.marked(results)
     table = standings(results)[["score", "games", "faults"]]
     size, place = len(table), {ai: number for number, ai in enumerate(table.index)}
     games, won = np.zeros((size, size)), np.zeros((size, size))
-    for row in _evidence(results, ["ai", "opponent"]).itertuples():
+    for row in _estimates(results, ["ai", "opponent"]).itertuples():
         # A pairing weighs as many independent games as would be equally informative.
         weight = row.centre * (1 - row.centre) / row.error_of_mean**2 * row.pairs / (row.pairs + 4)
         at = place[row.Index[0]], place[row.Index[1]]
@@ -70,6 +107,7 @@ def ratings(results: pd.DataFrame) -> pd.DataFrame:
     # Measured from a plain mean, one unbeaten entrant's doubt would widen everyone's interval.
     centring = np.eye(size) - np.diag(curvature) / np.trace(curvature)
     elo = ELO * centring @ strength
-    error = ELO * np.sqrt(np.diag(centring @ np.linalg.inv(curvature) @ centring.T))
+    overlap = _estimates(results, ["ai"]).overlap.reindex(table.index).to_numpy()
+    error = ELO * np.sqrt(overlap * np.diag(centring @ np.linalg.inv(curvature) @ centring.T))
     fitted = pd.DataFrame({"elo": elo, "low": elo - Z * error, "high": elo + Z * error}, table.index)
     return fitted.join(table).sort_values("elo", ascending=False, kind="stable")

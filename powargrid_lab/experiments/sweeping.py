@@ -42,16 +42,24 @@ class Grid:
 
     def scores(self, results: pd.DataFrame, by: list[str]) -> pd.DataFrame:
         """The swept AI's score at each point, with how the games went there."""
-        rows = results[results.ai.cat.codes < len(self.ais)]
-        variant = rows.pair % len(self.rules)
+        rows = self._at_points(results)
         first_seat = rows.score.where(rows.player == 0, 1 - rows.score)
-        rows = rows.assign(point=rows.ai.cat.codes.astype(int) * len(self.rules) + variant)
         rows = rows.assign(first_seat=first_seat, draws=rows.score == 0.5, faults=rows.fault.notna())
         how = {"faults": "sum", "draws": "mean", "rounds": "mean", "first_seat": "mean"}
         table = statistics.scores(rows, ["point", *by]).join(rows.groupby(["point", *by], observed=True).agg(how))
         table = table.reset_index(level=by) if by else table
-        points = pd.DataFrame(self._points)[self.names].rename(columns={name: f"param_{name}" for name in table})
+        renamed = {name: f"param_{name}" for name in (*table, "map")}
+        points = pd.DataFrame(self._points)[self.names].rename(columns=renamed)
         return points.join(table, how="inner").rename_axis(None)
+
+    def uneven(self, results: pd.DataFrame) -> pd.Series:
+        """Whether the score at each point is not ½, allowing for how many points there are."""
+        return statistics.uneven(self._at_points(results), ["point"])
+
+    def _at_points(self, results: pd.DataFrame) -> pd.DataFrame:
+        rows = results[results.ai.cat.codes < len(self.ais)]
+        variant = rows.pair % len(self.rules)
+        return rows.assign(point=rows.ai.cat.codes.astype(int) * len(self.rules) + variant)
 
     def winner(self, plan: Plan, table: pd.DataFrame) -> tuple[dict[str, Any], str, Rules]:
         """The best point's values, the label of its AI, and its rules."""

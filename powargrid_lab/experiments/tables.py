@@ -58,6 +58,13 @@ def mixed(plan: Plan, results: pd.DataFrame) -> list[str]:
     return [name for name in names if (counts[name] > 1).any()]
 
 
+def field(plan: Plan) -> list[str]:
+    """The AIs given as `against`. There are none in a round robin, or when just two AIs meet."""
+    firsts = {first for first, _ in plan.pairings}
+    seconds = list(dict.fromkeys(second for _, second in plan.pairings))
+    return seconds if len(plan.pairings) > 1 and firsts.isdisjoint(seconds) else []
+
+
 def varied_rules(plan: Plan) -> list[str]:
     return list(dict.fromkeys(name for rules in plan.variants for name in rules.named()))
 

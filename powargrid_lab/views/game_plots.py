@@ -51,7 +51,7 @@ def lengths(games: pd.DataFrame, by: str, ax: Axes | None) -> Figure:
 def course(turns: pd.DataFrame) -> pd.DataFrame:
     """The mean `value` in each `round`, from `low` to `high`, in the games of one group that lasted so long.
 
-    As for scores, the unit is the `pair`, and pairs with the same `moves` count as one.
+    As for scores, the unit is the `pair`, and pairs with the same `moves` (the witnesses of `evidence`) count as one.
     """
     pairs = turns.groupby(["round", "pair"]).agg(value=("value", "mean"), moves=("moves", "sum"))
     table = pairs.groupby("round").agg(mean=("value", "mean"), spread=("value", "std"), pairs=("moves", "nunique"))

@@ -44,7 +44,7 @@ def regret_map(table: pd.DataFrame, state: State, about: str, ax: Axes | None = 
     ax.set_axis_off()
     top: Data = {"transform": ax.transAxes, "va": "top"} | PLAIN_TEXT
     ax.text(0.03, 1 - 0.05 / height, verdict(table), size=11, weight="bold", gid="verdict", **top)
-    note = f"{about}. {table.games.max():,} games for each candidate; ranges are 95% intervals."
+    note = f"{about}. {table.games.max():,} games for each candidate; 95% intervals, joint for the gains."
     shown = _one_for_each_tile(rows)
     if len(shown) < sum(1 for row in rows if _tile(row)):
         note += (

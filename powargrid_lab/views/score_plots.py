@@ -1,42 +1,52 @@
 """Scores and ratings with their intervals: as a grid of cells, or as one row for each."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 
-from powargrid_lab.experiments import statistics
+from powargrid_lab.experiments import evidence, statistics
 from powargrid_lab.views.chart import BLUE, INK, MUTED, ORANGE, Chart, blank, labels_for, row_height
 from powargrid_lab.views.figures import PLAIN_TEXT
 from powargrid_lab.views.scene import Data
 
 LOSS_TO_WIN = LinearSegmentedColormap.from_list("score", [ORANGE, "#f4f4f2", BLUE])
-CELL_NOTE = "Bold where the 95% interval leaves out 50%."
+CELL_NOTE = "Ranges are 95% intervals. Bold is clearly not 50%, allowing for the number of cells."
 MAX_INCHES = 12
 
 
-def win_matrix(results: pd.DataFrame, ax: Axes | None) -> Figure:
+def win_matrix(results: pd.DataFrame, field: Sequence[str], ax: Axes | None) -> Figure:
+    """With a `field`, the entrants are the rows and the field is the columns."""
     title = "Who beats whom"
     if results.empty:
         return blank(ax, title)
     order = list(statistics.ratings(results).index)
-    rows = columns = labels_for(order)
-    if max(map(len, rows)) > 12:
+    ais = [ai for ai in order if ai not in field]
+    opponents = [ai for ai in order if ai in field] or ais
+    rows, columns = labels_for(ais), labels_for(opponents, 24)
+    if not field and max(map(len, rows)) > 12:
         columns = [str(number + 1) for number in range(len(rows))]
         rows = [f"{row}  {number}" for row, number in zip(rows, columns, strict=True)]
-    chart = _score_grid(ax, statistics.scores(results, ["ai", "opponent"]), order, order, rows, columns)
+    pairings = len(results[["ai", "opponent"]].drop_duplicates()) // 2  # a cell and its mirror image are one claim
+    table = _cell_scores(results[results.ai.isin(ais)], ["ai", "opponent"], pairings)
+    chart = _score_grid(ax, table, ais, opponents, rows, columns)
     chart.name_axes(x="opponent")
     return chart.finish(title, f"Each row's score against each column, with a draw as ½. {CELL_NOTE}")
 
 
-def map_bias(results: pd.DataFrame, ax: Axes | None) -> Figure:
+def map_bias(results: pd.DataFrame, field: Sequence[str], ax: Axes | None) -> Figure:
+    """A `field` is left out, since it met other opponents than the entrants did."""
     title = "Which maps suit whom"
     if results.empty:
         return blank(ax, title)
-    table = statistics.scores(results, ["ai", "map"])
-    ais, maps = list(statistics.ratings(results).index), list(table.index.unique("map").sort_values())
+    ais = [ai for ai in statistics.ratings(results).index if ai not in field]
+    table = _cell_scores(results[results.ai.isin(ais)], ["ai", "map"])
+    maps = list(table.index.unique("map").sort_values())
     chart = _score_grid(ax, table, ais, maps, labels_for(ais), labels_for(maps, 24))
-    return chart.finish(title, f"Each AI's score on each map, with a draw as ½. {CELL_NOTE}")
+    against = " against the field" if field else ""
+    return chart.finish(title, f"Each AI's score{against} on each map, with a draw as ½. {CELL_NOTE}")
 
 
 def ratings(results: pd.DataFrame, ax: Axes | None) -> Figure:
@@ -56,7 +66,8 @@ def seat_bias(results: pd.DataFrame, ax: Axes | None) -> Figure:
     title = "Does the seat matter?"
     if results.empty:
         return blank(ax, title)
-    first = results[results.player == 0].assign(ai="first seat")  # so that a seed's two games stay one pair
+    first = evidence.marked(results[results.player == 0])
+    first = first.assign(ai="first seat")  # so that a seed's two games stay one pair
     table = statistics.scores(first, ["map"])
     if len(table) > 1:
         table = pd.concat([table, statistics.scores(first.assign(ai="all maps"), ["ai"])])
@@ -68,7 +79,7 @@ def seat_bias(results: pd.DataFrame, ax: Axes | None) -> Figure:
 
 
 def cells(chart: Chart, table: pd.DataFrame, colours: Colormap, scale: Normalize, form: str = ".0%") -> None:
-    """Fill the cell at each `row` and `column` by its `score`, and write that, with any `low` and `high`."""
+    """Fill the cell at each `row` and `column` by its `score`, and write that, with any `low`, `high` and `bold`."""
     ax, rows, columns = chart.ax, len(chart.ax.get_yticks()), len(chart.ax.get_xticks())
     grid = table.pivot(index="row", columns="column", values="score").reindex(range(rows)).T.reindex(range(columns)).T
     edges = [[place - 0.5 for place in range(count + 1)] for count in (columns, rows)]
@@ -83,7 +94,7 @@ def cells(chart: Chart, table: pd.DataFrame, colours: Colormap, scale: Normalize
         red, green, blue, _ = colours(scale(cell.score))
         ink = "white" if 0.3 * red + 0.6 * green + 0.1 * blue < 0.53 else INK
         style: Data = {"ha": "center", "va": "center", "color": ink, "in_layout": False, **PLAIN_TEXT}
-        weight = "bold" if "low" in table and not cell.low <= 0.5 <= cell.high else "normal"
+        weight = "bold" if "bold" in table and cell.bold else "normal"
         at = (cell.column, cell.row - 0.13 * detailed)
         ax.text(*at, format(cell.score, form), size=min(9, 21 * room), weight=weight, gid="score", **style)
         if detailed:
@@ -102,6 +113,11 @@ def grid_chart(ax: Axes | None, rows: list[str], columns: list[str], spare: floa
     slant: Data = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     chart.ax.set_xticks(range(len(columns)), columns, **slant, **PLAIN_TEXT)
     return chart
+
+
+def _cell_scores(results: pd.DataFrame, by: list[str], claims: int | None = None) -> pd.DataFrame:
+    results = evidence.marked(results)
+    return statistics.scores(results, by).assign(bold=statistics.uneven(results, by, claims))
 
 
 def _score_grid(

@@ -70,7 +70,7 @@ def curves(
 def surface(
     table: pd.DataFrame, names: Sequence[str], measure: str, fresh: Fresh, title: str, ax: Axes | None
 ) -> Figure:
-    """A sweep of two settings, with the first along the bottom."""
+    """A sweep of two settings, with the first along the bottom. Scores that are `_uneven` are bold."""
     if table.empty:
         return blank(ax, title)
     across, up = (_values(table[name]) for name in names)
@@ -85,7 +85,10 @@ def surface(
         scale = Normalize(placed.score.min(), max(placed.score.max(), placed.score.min() + 0.05))
     note = _games(table, "cell")
     if measure == "score":
-        placed, best = placed.join(table[["low", "high"]]), placed.loc[placed.score.idxmax()]
+        placed, best = (
+            placed.assign(low=table.low, high=table.high, bold=table._uneven),
+            placed.loc[placed.score.idxmax()],
+        )
         frame: Data = {"fill": False, "edgecolor": INK, "linewidth": 1.8, "clip_on": False, "zorder": 3, "gid": "best"}
         chart.ax.add_patch(Rectangle((best.column - 0.5, best.row - 0.5), 1, 1, **frame))
         note += f" {CELL_NOTE} The best is framed"

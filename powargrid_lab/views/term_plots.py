@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from powargrid_lab.experiments import statistics
+from powargrid_lab.experiments import evidence, statistics
 from powargrid_lab.views.chart import BLUE, FAINT, ORANGE, Chart, blank, labels_for, row_height
 
 TIE = "(a tie)"
@@ -36,11 +36,14 @@ def deciding_terms(decisions: pd.DataFrame, terms: pd.DataFrame) -> pd.DataFrame
 
 def shares(decided: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
     """By `kind`, `term` and `outcome`: the share of choices decided, as a `score` over pairs with its interval."""
-    choices = decided.merge(results[["match_id", "ai", "map", "pair", "game", "outcome"]])
+    choices = decided.merge(
+        evidence.marked(results)[["match_id", "ai", "map", "pair", "game", "outcome", *evidence.MARKS]]
+    )
     rows = choices.merge(decided[["kind", "term"]].drop_duplicates().rename(columns={"term": "each"}))
     rows = rows.assign(score=(rows.term == rows.each).astype(float), term=rows.each)
     pairs = rows.groupby(["kind", "term", "outcome", "pair", "ai", "map"], observed=True)
-    return statistics.scores(pairs.agg({"score": "mean", "game": "min"}).reset_index(), ["kind", "term", "outcome"])
+    how = {"score": "mean"} | dict.fromkeys(["game", *evidence.MARKS], "min")
+    return statistics.scores(pairs.agg(how).reset_index(), ["kind", "term", "outcome"])
 
 
 def deciders(decided: pd.DataFrame, results: pd.DataFrame, title: str, source: str, ax: Axes | None) -> Figure:

@@ -32,6 +32,26 @@ def test_without_jitter_compare_says_that_it_has_no_evidence(write):
     assert "Only 2 of the games differ" in repr(found)
 
 
+def test_a_game_that_comes_up_often_is_evidence_each_time(write):
+    moody = write("moody.lua", "function turn() assert(math.random() < 0.8) end")
+    short = {"maps": "isle", "rules": {"round_limit": 1}, **QUIET}
+    idle = write("idle.lua", "function turn() end")
+    found = pl.compare(idle, moody, **short)
+    assert (found.verdict, found.distinct_games <= 4) == ("better", True)
+    assert "Add jitter" not in repr(found)
+    runs = pl.tournament([idle, moody], games=200, **short)
+    assert runs.standings().low["idle"] > 0.5
+    assert runs.ratings().low["idle"] > 0
+
+
+def test_a_field_is_ranked_apart_from_the_entrants():
+    runs = pl.tournament(["random", "daft_wullie"], "isle", 2, against=["skirmish"], **QUIET)
+    table = runs.standings()
+    assert table.role.tolist() == ["entrant", "entrant", "field"]
+    assert table.score.idxmax() == table.index[-1] == "skirmish"
+    assert "role" not in pl.tournament(["random"] * 3, "isle", 2, rules={"round_limit": 1}, **QUIET).standings()
+
+
 @pytest.fixture
 def patient(write):
     """Wins unless it waits too long, or too little."""

@@ -12,8 +12,10 @@ from matplotlib.text import Text
 from scipy import stats
 
 import powargrid_lab as pl
+from benchmarks.calibration import Board, tournament
+from powargrid_lab.experiments import statistics
 from powargrid_lab.plotting import Plots
-from powargrid_lab.views import chart, game_plots, term_plots
+from powargrid_lab.views import chart, game_plots, score_plots, term_plots
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
@@ -311,3 +313,31 @@ def test_a_tuning_shows_its_trials_in_order_or_by_a_parameter(tunable):
     assert subtitle(replace(found, table=found.table[:0]).plot()) == "No trial has finished."
     with pytest.raises(pl.ArgumentError, match="Did you mean 'size'"):
         found.plot(parameter="sise")
+
+
+def test_against_a_field_the_matrix_is_entrants_by_field(tunable):
+    played = pl.tournament(dict.fromkeys("abc", tunable), against=dict.fromkeys("xy", tunable), **SHORT)
+    matrix = played.plot.win_matrix()
+    assert (names(matrix.axes[0].yaxis), names(matrix.axes[0].xaxis)) == (list("abc"), list("xy"))
+    assert parts(matrix, "cells")[0].get_array().count() == 6
+    assert names(played.plot.map_bias().axes[0].yaxis) == list("abc")
+
+
+def test_bold_cells_allow_for_how_many_there_are():
+    results = tournament([Board(0.5, 0.5)] * 18 + [Board(0.9, 0.9)], seed=2)
+    single = statistics.scores(results, ["ai", "map"]).query("low > 0.5 or high < 0.5")
+    figure = score_plots.map_bias(results, [], None)
+    assert len(single) > 2
+    assert [text.get_position()[0] for text in parts(figure, "score") if text.get_weight() == "bold"] == [18, 18]
+
+
+@pytest.mark.parametrize("name", ["low", "games", "map"])
+def test_a_parameter_named_like_a_result_is_plotted_by_its_own_values(write, name):
+    script = write("named.lua", TUNABLE.replace("size", name))
+    curve = parts(pl.sweep(script, {name: [7, 9]}, **SHORT).plot(map="isle"), "all")[0]
+    assert list(curve.get_xdata()) == [7, 9]
+    surface = pl.sweep(script, {name: [7, 9], "brave": [False, True]}, **SHORT).plot()
+    assert names(surface.axes[0].xaxis) == ["7", "9"]
+    trials = parts(pl.tune(script, {name: (7, 9)}, trials=2, **SHORT).plot(parameter=name), "trials")
+    as_it_was, tried = (dots.get_xdata()[0] for dots in trials)
+    assert (as_it_was, 7 <= tried <= 9) == (1, True)
