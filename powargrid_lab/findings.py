@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from powargrid_lab.copying import Independent
 from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.experiments.sequential import SequentialTest, elo
 from powargrid_lab.experiments.sweeping import Grid
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Comparison:
+class Comparison(Independent):
     """The first AI's `score` (a draw is ½), its 95% `interval`, `elo`, `games`, and the `verdict`.
 
     The verdict is `better`, `worse`, `undecided` or, given a margin, `equivalent`. `runs` has the matches.
@@ -49,7 +50,7 @@ class Comparison:
 
 
 @dataclass(frozen=True, repr=False)
-class Confirmation:
+class Confirmation(Independent):
     """A winner's score on seeds that played no part in choosing it."""
 
     score: float
@@ -62,7 +63,7 @@ class Confirmation:
 
 
 @dataclass(frozen=True, repr=False)
-class _Search:
+class _Search(Independent):
     table: pd.DataFrame
     best: dict[str, Any]
     ai: AI
