@@ -27,7 +27,14 @@ ailib.OPPOSITE = { north = "south", east = "west", south = "north", west = "east
 local DX = { north = 0, east = 1, south = 0, west = -1 }
 local DY = { north = -1, east = 0, south = 1, west = 0 }
 
-local hostile = {} -- hostile[a][b] is whether two seats are enemies
+-- Makes it an error to look up a key that a table lacks, where nil would lead to a wrong answer.
+local function strict(known, rule)
+  return setmetatable(known, { __index = function(_, key)
+    error(rule .. ", not " .. (type(key) == "string" and '"' .. key .. '"' or tostring(key)), 0)
+  end })
+end
+
+local hostile = strict({}, "a player is a seat of this match") -- hostile[a][b] is whether two seats are enemies
 for a = 0, Game.GetPlayerCount() - 1 do
   hostile[a] = {}
   for b = 0, Game.GetPlayerCount() - 1 do hostile[a][b] = Game.GetTeam(a) ~= Game.GetTeam(b) end
@@ -44,7 +51,7 @@ end
 local function remembered(workOut)
   return setmetatable({}, { __index = function(known, place)
     local tile = getTile(place.x, place.y)
-    if not tile then return {} end
+    if not tile then return place.x and place.y and {} or error("expected a tile, such as {x = 3, y = 4}", 0) end
     if tile == place then known[tile] = workOut(tile) end
     return known[tile]
   end })
@@ -77,6 +84,7 @@ end
 
 local beside, around = within(1), within(rules.tower_range)
 local ahead = { north = ray("north"), east = ray("east"), south = ray("south"), west = ray("west") }
+strict(ahead, 'a direction is "north", "east", "south" or "west"')
 
 --- The two to four tiles beside a tile. The list is shared, so do not change it.
 ---@param tile Tile
@@ -115,6 +123,7 @@ function ailib.distanceToNearest(tile, others)
     if dy < 0 then dy = -dy end
     if dx + dy < least then least = dx + dy end
   end
+  if others.x then error("expected a list of tiles, not one tile", 2) end
   return least
 end
 
@@ -123,7 +132,9 @@ end
 ---@param player integer?
 ---@return boolean
 function ailib.isEnemy(seat, player)
-  return hostile[player or me][seat] or false
+  local isEnemy = hostile[player or me][seat]
+  if seat and isEnemy == nil and type(seat) ~= "number" then error("expected a seat, such as tile.owner", 2) end
+  return isEnemy or false
 end
 
 --- The seats of the other teams, whether or not they are still in.
@@ -202,8 +213,9 @@ end
 function ailib.canHitFrom(tile, withTower, withCannon, cannonDirection)
   local found, seen = withTower and ailib.targets(tile) or {}, {}
   for _, target in ipairs(found) do seen[target] = true end
-  for _, direction in ipairs(withCannon and ailib.DIRECTIONS or {}) do
-    local target = (cannonDirection or direction) == direction and ailib.targets(tile, direction)[1]
+  local directions = cannonDirection and { cannonDirection } or ailib.DIRECTIONS
+  for _, direction in ipairs(withCannon and directions or {}) do
+    local target = ailib.targets(tile, direction)[1]
     if target and not seen[target] then found[#found + 1] = target end
   end
   return #found > 0 and found
@@ -216,14 +228,19 @@ end)
 
 -- The spots when each approach is open for as many tiles as `open` says.
 local function listSpots(target, open)
-  local spots, directions = {}, {}
-  local function list(tiles, count, direction)
-    for i = 1, count do
-      if tiles[i].terrain == "land" then spots[#spots + 1], directions[#directions + 1] = tiles[i], direction end
+  local spots, directions, count = {}, {}, 0
+  local lines, near = approaches[target], around[target]
+  for way = 1, 5 do -- the four ways that a cannon can face, and then a tower
+    local tiles, direction = lines[way] or near, ailib.DIRECTIONS[way] or false
+    for i = 1, open[way] or #near do
+      local tile = tiles[i]
+      if tile.terrain == "land" then
+        count = count + 1
+        spots[count] = tile
+        directions[count] = direction
+      end
     end
   end
-  for way = 1, 4 do list(approaches[target][way], open[way], ailib.DIRECTIONS[way]) end
-  list(around[target], #around[target], false)
   return { spots, directions }
 end
 

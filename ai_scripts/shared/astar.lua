@@ -55,6 +55,7 @@ function astar.find(starts, goals, costOf, cheapest)
     end
   end
 
+  if starts.x or goals.x then error("the starts and the goals must be lists of tiles", 2) end
   if #goals == 0 then return nil end
   for _, goal in ipairs(goals) do isGoal[ailib.tile(goal)] = true end
   for _, start in ipairs(starts) do reach(ailib.tile(start), 0, nil) end

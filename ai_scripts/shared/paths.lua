@@ -17,7 +17,7 @@
 
 local paths = {}
 
-local search, getTile, width = Host.search, Game.GetTile, Game.GetWidth()
+local search, getTile, width, huge = Host.search, Game.GetTile, Game.GetWidth(), math.huge
 
 --- The cheapest route from any start to any goal: a list of tiles from the start to the goal, with
 --- the fields `cost` and `expanded`. nil if there is none.
@@ -40,7 +40,8 @@ end
 function paths.reach(request)
   local answer, costs, goals = search(request, true), {}, request.to
   for i = 1, #goals do
-    if answer[i + 1] < math.huge then costs[goals[i]] = answer[i + 1] end
+    local cost = answer[i + 1]
+    if cost < huge then costs[goals[i]] = cost end
   end
   return costs
 end

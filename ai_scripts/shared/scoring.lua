@@ -34,7 +34,9 @@ function Decision:add(tile, terms, option)
   local label = option
   if option and type(option) == "table" then label = option.name end
   local score, number = add(self.id, tile, terms, label), self.count + 1
-  self.count, self.scores[number], self.tiles[number] = number, score, tile
+  self.count = number
+  self.scores[number] = score
+  self.tiles[number] = tile
   if option then self.options[number] = option end
   return score
 end
@@ -48,9 +50,9 @@ local function ranking(scores)
 end
 
 local function best(scores)
-  local leader = 1
+  local leader, highest = 1, scores[1]
   for number = 2, #scores do
-    if scores[number] > scores[leader] then leader = number end
+    if scores[number] > highest then leader, highest = number, scores[number] end
   end
   return leader
 end

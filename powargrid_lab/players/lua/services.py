@@ -11,7 +11,7 @@ from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Piece, State
 from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.log import LogWriter
-from powargrid_lab.players.lua import hints, snapshot
+from powargrid_lab.players.lua import emptiness, hints, snapshot
 from powargrid_lab.players.lua.compiler import compile_lua
 from powargrid_lab.players.scripts import Script
 from powargrid_lab.search import board_costs
@@ -108,7 +108,10 @@ class Services:
         file = self.script.main if name is None else self.script.file_of(text(name))
         if file is None or file not in self.script.files:
             return None, b"module '%s' not found in the AI's own folder or among the shared modules" % name
-        bytecode, complaint = compile_lua(self.script.files[file], b"@" + file.encode(errors="replace"))
+        source = self.script.files[file]
+        if self.script.edition >= 2:
+            source = emptiness.mark_tests(source)
+        bytecode, complaint = compile_lua(source, b"@" + file.encode(errors="replace"))
         return bytecode, complaint or file.encode(errors="replace")
 
     def advise(self, explanation: bytes, host_names: bytes) -> bytes:

@@ -37,7 +37,8 @@ function faults.explain(ok, problem, thread)
     fault, problem = "script_error", "stack overflow"
   end
   local traceback, source = stack.traceback(thread)
-  local text = gsub(sub(EXPLANATIONS[fault] or describe(problem), 1, LONGEST), "^%[sandbox%]:%d+: ", "")
+  local stated = guard.explanation or EXPLANATIONS[fault]
+  local text = gsub(sub(stated or describe(problem), 1, LONGEST), "^%[sandbox%]:%d+: ", "")
   local place = match(text, "^([^\n]-%.lua):%d+:")
   if source and not place then
     text = source .. ": " .. text

@@ -201,4 +201,5 @@ Game.IsForbidden = either(function(x, y, player)
   return btest(byte(setup.forbidden, record.number + 1), 2 ^ (player or me))
 end)
 
+board.baseCosts = baseCosts
 return Game

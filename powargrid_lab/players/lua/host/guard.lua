@@ -29,7 +29,7 @@ function guard.charge(instructions)
 end
 
 function guard.reset()
-  used = 0
+  used, guard.copied = 0, 0
 end
 
 -- Ends the script's run before its next instruction.
@@ -139,4 +139,20 @@ function guard.run(body)
   return ok and not guard.fault, problem, guard.faultThread or turnThread
 end
 
+-- Charges for work that may be great, and so cannot wait for the next look at the count.
+function guard.pay(instructions)
+  if guard.frozen or not (instructions >= 1) then return end -- luacheck: ignore (nan is not paid either)
+  guard.charge(instructions - instructions % 1)
+  if used > (hook == tick and budget or budget * SLACK) and running() == guard.thread then fail("budget") end
+end
+
+-- Gives a running script a fault at its next instruction. Returns whether one was running.
+function guard.stop(fault, explanation)
+  if guard.fault or guard.frozen or not turnThread or status(turnThread) ~= "normal" then return false end
+  guard.fault, guard.faultThread, guard.explanation = fault, guard.thread, explanation
+  sethook(guard.thread, tick, "", 1)
+  return true
+end
+
+guard.reset()
 return guard

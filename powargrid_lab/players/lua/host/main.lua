@@ -2,6 +2,9 @@
 --
 -- A script may replace anything that it can see, string methods included. So the files here load
 -- with a copy of the standard library, take what they need into locals, and never call a method.
+--
+-- Stored scripts must play again to the instruction. So what a turn runs in an edition never changes: the files
+-- in this folder are the first edition, and each later one is a folder of changes to it.
 
 local bytecodeOf, setup = ...
 local load, next, error, type, rawget = load, next, error, type, rawget
@@ -13,8 +16,11 @@ for _, name in next, { "bit32", "math", "string", "table" } do
   for key, value in next, _G[name] do originals[name][key] = value end
 end
 
+local CHARGED = { order = true, output = true } -- these sort and search as much as a script asks them to
+
 local function import(name)
   local globals = name == "environment" and _ENV or originals
+  if CHARGED[name] and setup.edition >= 2 then globals = import "edition_2/costs" end
   modules[name] = modules[name] or load(bytecodeOf(name), name, "b", globals)(import, setup)
   return modules[name]
 end
@@ -24,7 +30,9 @@ local board, decisions, order = import "board", import "decisions", import "orde
 local parameters, loader, env = import "parameters", import "loader", import "environment"
 local output, loaded, watcher = import "output", false, nil
 
-collectgarbage("setpause", 1000) -- at the memory limit, Lua still collects before it gives up
+setup.pause = 1000 -- memory grows tenfold between collections; at its limit, Lua still collects before it gives up
+collectgarbage("setpause", setup.pause)
+for edition = 2, setup.edition do import("edition_" .. edition .. "/init") end
 
 -- Lua searches the real globals, in no fixed order, for a function's name in an error message.
 local globals = _G

@@ -146,4 +146,5 @@ function order.tostring(value)
   return names[value]
 end
 
+order.position, order.keysOf = position, keysOf
 return order

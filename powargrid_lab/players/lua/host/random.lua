@@ -36,5 +36,6 @@ function random.reseed(matchSeed)
   random.seed(0)
 end
 
+random.uniform = uniform
 random.seed(0)
 return random
