@@ -1,12 +1,15 @@
 """From what a user typed to a checked plan."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import combinations, product
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from powargrid_lab.engine.map_files import SKIRMISH_MAPS, MapLike, load_map
+from powargrid_lab import bundled
+from powargrid_lab.engine.map_files import SKIRMISH_MAPS, MapLike, bundled_maps, load_map
 from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.errors import ArgumentError, whole_number
@@ -34,9 +37,12 @@ def make_plan(
     budget: Budget | None = None,
 ) -> Plan:
     """A round robin of `ais` or, with `against`, each of `ais` against each of that field."""
-    entrants: dict[str, AI] = {}
-    firsts = _enter(entrants, ais)
-    pairings = list(combinations(firsts, 2) if against is None else product(firsts, _enter(entrants, against)))
+    own, field = _read(ais), [] if against is None else _read(against)
+    everyone = own + field
+    labels = _told_apart([ai.label for ai in everyone], [_folder_of_ai(ai) for ai in everyone])
+    entrants = {label: AI(ai, name=label) for label, ai in zip(labels, everyone, strict=True)}
+    firsts, seconds = labels[: len(own)], labels[len(own) :]
+    pairings = list(combinations(firsts, 2) if against is None else product(firsts, seconds))
     if not pairings:
         raise ArgumentError("A tournament needs at least two AIs.")
     games = whole_number("games", games, 2, MAX_MATCHES)
@@ -67,37 +73,74 @@ def listed(things: Any) -> list[Any]:
 
 def load_maps(maps: Maps) -> dict[str, Map]:
     """Maps by the names that the tables show: the names that they were given by."""
-    boards: dict[str, Map] = {}
-    names = list(maps) if isinstance(maps, Mapping) else None
-    for given in listed(maps.values() if isinstance(maps, Mapping) else SKIRMISH_MAPS if maps is None else maps):
-        board = load_map(given)
+    given = listed(maps.values() if isinstance(maps, Mapping) else SKIRMISH_MAPS if maps is None else maps)
+    if not given:
+        raise ArgumentError("maps is empty.")
+    boards = [load_map(each) for each in given]
+    for board in boards:
         if (teams := len({seat.team for seat in board.seats})) != 2:
             raise ArgumentError(f"A tournament sets two sides against each other, but {board.name} has {teams} teams.")
-        name = str(names.pop(0)) if names else given.name if isinstance(given, Map) else Path(given).stem
-        boards[unique(name, boards)] = board
-    if not boards:
-        raise ArgumentError("maps is empty.")
-    return boards
+    if isinstance(maps, Mapping):
+        labels = _told_apart([str(name) for name in maps], [None] * len(maps))
+    else:
+        names = [each.name if isinstance(each, Map) else Path(each).stem for each in given]
+        labels = _told_apart(names, [_folder_of_map(each) for each in given])
+    return dict(zip(labels, boards, strict=True))
 
 
-def _enter(entrants: dict[str, AI], ais: AIs) -> list[str]:
-    """Add AIs under labels that no other entrant has, and return those."""
-    given = [AI(ai, name=name) for name, ai in ais.items()] if isinstance(ais, Mapping) else map(as_ai, listed(ais))
-    labels = []
-    for ai in given:
-        if ai.human:
-            raise ArgumentError("A human cannot be an entrant. To play yourself, use Match.")
-        labels.append(unique(ai.label, entrants))
-        entrants[labels[-1]] = AI(ai, name=labels[-1])
-    return labels
+def _read(ais: AIs) -> list[AI]:
+    if isinstance(ais, Mapping):
+        given = [AI(ai, name=str(name)) for name, ai in ais.items()]
+    else:
+        given = [as_ai(ai) for ai in listed(ais)]
+    if any(ai.human for ai in given):
+        raise ArgumentError("A human cannot be an entrant. To play yourself, use Match.")
+    return given
 
 
-def unique(name: str, taken: Mapping[str, object]) -> str:
+def _folder_of_ai(ai: AI) -> Path | None:
+    """The folder that holds a user's script, if the AI is labelled after that script."""
+    source = ai.reread.args[0] if isinstance(ai.reread, partial) else None
+    if not isinstance(source, Path) or not (ai.label == ai.name or ai.label.startswith(f"{ai.name}(")):
+        return None
+    folder = (source.parent if source.name == "main.lua" else source).parent
+    return None if folder == bundled.AI_SCRIPTS else folder.resolve()
+
+
+def _folder_of_map(given: MapLike) -> Path | None:
+    if isinstance(given, Map) or (isinstance(given, str) and given.lower() in bundled_maps()):
+        return None
+    return Path(given).expanduser().parent.resolve()
+
+
+def _told_apart(names: Sequence[str], folders: Sequence[Path | None]) -> list[str]:
+    """Distinct labels. Namesakes from different folders get as much of their paths as it takes, and others a number."""
+    homes: defaultdict[str, set[Path | None]] = defaultdict(set)
+    for name, folder in zip(names, folders, strict=True):
+        homes[name].add(folder)
+    labels: dict[str, None] = {}
+    for name, folder in zip(names, folders, strict=True):
+        label = name
+        if folder and len(homes[name]) > 1:
+            label = "/".join([*_shortest_ending(folder, homes[name]), name])
+        labels[unique(label, labels)] = None
+    return list(labels)
+
+
+def unique(name: str, taken: Container[str]) -> str:
     free, number = name, 1
     while free in taken:
         number += 1
         free = f"{name} #{number}"
     return free
+
+
+def _shortest_ending(folder: Path, folders: set[Path | None]) -> tuple[str, ...]:
+    others = [other.parts for other in folders if other and other != folder]
+    depth = 1
+    while any(other[-depth:] == folder.parts[-depth:] for other in others):
+        depth += 1
+    return tuple(part.rstrip("/\\") for part in folder.parts[-depth:])
 
 
 def _settings(entrants: dict[str, AI]) -> dict[str, dict[str, Any]]:

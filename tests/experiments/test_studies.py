@@ -1,6 +1,8 @@
 import pytest
 
 import powargrid_lab as pl
+from powargrid_lab import bundled
+from powargrid_lab.experiments.planning import load_maps, make_plan
 
 QUIET = {"workers": 1, "progress": False}
 
@@ -117,3 +119,20 @@ def test_a_sweep_of_rules_in_self_play_names_no_winner_and_its_variants_can_be_t
 def test_a_comparison_shows_the_error_that_decided_it(write):
     found = pl.compare(write("torn.lua", "function turn("), "random", workers=1, progress=False)
     assert f"{found.games} × torn.lua:1:" in repr(found)
+
+
+def test_files_of_the_same_name_are_labelled_by_their_folders(write):
+    names = ("v1/bot.lua", "v2/bot.lua", "old/v2/bot/main.lua", "mine/random.lua")
+    first, second, third, mine = (write(name, "function turn() end") for name in names)
+    runs = pl.tournament([first, pl.AI(second)], "isle", 2, against=[first], rules={"round_limit": 1}, **QUIET)
+    assert list(runs.results.ai.cat.categories) == ["v1/bot", "v2/bot", "v1/bot #2"]
+
+    def labels(*ais):
+        return list(make_plan(ais, None, "isle", 2, 0).entrants)
+
+    assert labels(second, third)[1] == "old/v2/bot"
+    assert labels("random", mine) == ["random", "mine/random"]
+    assert labels(first, first) == ["bot", "bot #2"]
+    assert labels(pl.AI(first, name="new"), second) == ["new", "bot"]
+    isles = [write(f"{folder}/isle.toml", (bundled.MAPS / "isle.toml").read_text()) for folder in "ab"]
+    assert list(load_maps([*isles, "isle"])) == ["a/isle", "b/isle", "isle"]
