@@ -10,7 +10,7 @@ import warnings
 import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
@@ -23,7 +23,7 @@ from filelock import FileLock, Timeout
 
 from powargrid_lab.errors import FileError
 from powargrid_lab.experiments.outcomes import Moves, Summary
-from powargrid_lab.files import PARTIAL, replacing, writing_to
+from powargrid_lab.files import PARTIAL, replace_all, replacing, writing_to
 from powargrid_lab.play.saving import check_version, reading
 
 FORMAT, VERSION = "powargrid store", 1
@@ -170,12 +170,7 @@ class Store:
             return
         contents = {HEAD: json.dumps({"format": FORMAT, "version": VERSION, **head}).encode()}
         contents |= {f"{name}.parquet": table.to_parquet(index=False) for name, table in tables.items()}
-        # No file is replaced until all are written, so a full disk or a read-only file leaves the last run whole.
-        with ExitStack() as replacements:
-            for name, data in contents.items():
-                file = replacements.enter_context(replacing(self.path / name))
-                file.write(data)
-                file.flush()
+        replace_all({self.path / name: data for name, data in contents.items()})
 
 
 def _check_free(folder: Path) -> None:
