@@ -32,6 +32,7 @@ class Arena:
 
     def play(self, plan: Plan, ids: Sequence[int]) -> Generator[tuple[int, Summary]]:
         """Yield the matches numbered `ids`, in that order, playing those that the store lacks."""
+        self.workers.check(plan.entrants.values())
         store, told = self.store, 0
 
         def missing() -> Iterator[tuple[str, Any]]:

@@ -4,15 +4,20 @@ Workers run this, so it imports no pandas or pyarrow.
 """
 
 import json
+import random
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from powargrid_lab.errors import FileError
 from powargrid_lab.play import rows, saving
+from powargrid_lab.play.freezing import every_ai
 from powargrid_lab.play.record import Record
-from powargrid_lab.play.setup import Setup
+from powargrid_lab.play.setup import Setup, derive_seed
 from powargrid_lab.play.timeline import Timeline
 from powargrid_lab.players import log
 from powargrid_lab.players.interventions import Intervention
@@ -44,7 +49,29 @@ class Moves(NamedTuple):
 
 
 def play(setups: Sequence[Setup]) -> list[tuple[Summary, Moves]]:
-    return [condense(Record(setup).play()) for setup in setups]
+    return [condense(_finish(Record(setup))) for setup in setups]
+
+
+def _finish(record: Record) -> Record:
+    setup = record.setup
+    if not any(ai.python for ai in every_ai(setup)):
+        return record.play()
+    seeds = [change.value for change in setup.interventions if change.kind == "seed"]
+    with _shared_generators_seeded(derive_seed(setup.seed, *seeds)):
+        return record.play()
+
+
+@contextmanager
+def _shared_generators_seeded(seed: int) -> Iterator[None]:
+    """Code that draws from `random` or `numpy.random` plays the same on any worker. The caller's draws are kept."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(derive_seed(seed, "numpy") % 2**32)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
 
 
 def play_out(task: tuple[Setup, list[Turn], list[list[Intervention]]]) -> list[tuple[int | None, str]]:
@@ -54,7 +81,7 @@ def play_out(task: tuple[Setup, list[Turn], list[list[Intervention]]]) -> list[t
     for turn in turns:
         start.append(turn)
     for changes in futures:
-        record = start.branch(len(turns), [*setup.interventions, *changes]).play()
+        record = _finish(start.branch(len(turns), [*setup.interventions, *changes]))
         assert record.result
         found.append((record.result.winner, _fingerprint(record)))
     return found

@@ -52,6 +52,10 @@ class Plan:
     engine: str = field(default_factory=engine_version)
     nonce: str = field(default_factory=token_hex)  # stands in for Python code with no version, so it is never reused
 
+    def __post_init__(self) -> None:
+        """Every match plays Python code as it is now, whenever and wherever it is played."""
+        object.__setattr__(self, "entrants", {label: ai.frozen() for label, ai in self.entrants.items()})
+
     def __len__(self) -> int:
         return self.games * len(self.pairings) * len(self.maps) * len(self.handicaps) * len(self.variants)
 
@@ -105,7 +109,7 @@ class Plan:
 
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__} | {
-            "entrants": {label: ai_to_json(ai) for label, ai in self.entrants.items()},
+            "entrants": {label: _entrant_to_json(ai) for label, ai in self.entrants.items()},
             "maps": {name: board.to_dict() for name, board in self.maps.items()},
             "variants": [rules.named() for rules in self.variants],
             "budget": asdict(self.budget),
@@ -114,7 +118,7 @@ class Plan:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Plan":
         parts: dict[str, Any] = {
-            "entrants": {label: ai_from_json(ai) for label, ai in data["entrants"].items()},
+            "entrants": {label: _entrant_from_json(ai) for label, ai in data["entrants"].items()},
             "pairings": [tuple(pairing) for pairing in data["pairings"]],
             "maps": {name: Map.from_dict(board) for name, board in data["maps"].items()},
             "handicaps": [handicap and tuple(handicap) for handicap in data["handicaps"]],
@@ -127,6 +131,16 @@ class Plan:
 def sides_of(board: Map) -> list[int]:
     """For each seat, 0 if it is in the first seat's team and 1 if not."""
     return [int(seat.team != board.seats[0].team) for seat in board.seats]
+
+
+def _entrant_to_json(ai: AI) -> dict[str, Any]:
+    return ai_to_json(ai) | ({"code_digest": ai.code_digest} if ai.code_digest else {})
+
+
+def _entrant_from_json(data: dict[str, Any]) -> AI:
+    ai = ai_from_json(data)
+    ai.code_digest = data.get("code_digest")
+    return ai
 
 
 def _digest(value: object) -> str:

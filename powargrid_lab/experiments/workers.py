@@ -1,20 +1,22 @@
 """Spreading tasks over this process, local worker processes, or a Dask cluster."""
 
+import multiprocessing
 import os
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
 import loky
 
-from powargrid_lab.errors import ArgumentError, PowargridError, whole_number
-from powargrid_lab.lifeline import serve_only
+from powargrid_lab.errors import AIError, ArgumentError, PowargridError, whole_number
+from powargrid_lab.experiments.pools import Pool
+from powargrid_lab.players.ai import AI
 
 Tag = TypeVar("Tag")
 
 MAX_WORKERS = 1024
-IDLE_SECONDS = 120
 MAX_TRIES = 4
 
 
@@ -35,6 +37,21 @@ class Workers:
             )
         else:
             self.count = loky.cpu_count()
+        if executor is None and multiprocessing.current_process().daemon:
+            self.count = 1  # a worker of multiprocessing.Pool may not start workers of its own
+
+    @property
+    def in_this_process(self) -> bool:
+        return self.count == 1 and self._client is None
+
+    def check(self, ais: Iterable[AI]) -> None:
+        """Refuse a frozen AI that cannot reach these workers."""
+        for ai in () if self.in_this_process else ais:
+            if ai.snapshot and ai.snapshot.obstacle:
+                raise AIError(
+                    f"{ai.label} cannot be sent to workers: {ai.snapshot.obstacle}. "
+                    "Have the agent make that as it plays, or use workers=1 and no executor."
+                )
 
     def local(self) -> "Workers":
         """These workers or, if their cluster has been closed, this machine's."""
@@ -42,47 +59,47 @@ class Workers:
 
     def map(self, function: Callable[..., Any], tasks: Iterable[tuple[Tag, Any]]) -> Generator[tuple[Tag, Any]]:
         """Yield each task's tag with `function(argument)`, as they finish. Only a few are ever in hand."""
-        if self.count == 1 and self._client is None:
+        if self.in_this_process:
             yield from ((tag, function(argument)) for tag, argument in tasks)
             return
-        waiting = iter(tasks)
-        running: dict[Future[Any], tuple[Tag, Any, int]] = {}
+        pool = Pool.borrow(self.count) if self._client is None else _Cluster(self._client)
         try:
-            while True:
-                for tag, argument in islice(waiting, 2 * self.count - len(running)):
-                    running[self._submit(function, argument)] = (tag, argument, 1)
-                if not running:
-                    return
-                for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-                    tag, argument, tries = running.pop(future)
-                    if not isinstance(future.exception(), BrokenExecutor):
-                        yield tag, future.result()
-                    elif tries < MAX_TRIES:  # a lost worker is retried, never scored
-                        running[self._submit(function, argument)] = (tag, argument, tries + 1)
-                    else:
-                        raise PowargridError("Workers keep dying. Is memory short?") from future.exception()
+            yield from self._spread(partial(pool.submit, function), iter(tasks))
+        except KeyboardInterrupt:
+            pool.stop()
+            raise
         finally:
-            for future in running:
-                future.cancel()
+            pool.give_back()
 
-    def _submit(self, function: Callable[..., Any], argument: Any) -> Future[Any]:
-        try:
-            return self._executor().submit(function, argument)
-        except BrokenExecutor as error:  # it broke just now
-            failed: Future[Any] = Future()
-            failed.set_exception(error)
-            return failed
+    def _spread(
+        self, submit: Callable[[Any], Future[Any]], waiting: Iterator[tuple[Tag, Any]]
+    ) -> Generator[tuple[Tag, Any]]:
+        running: dict[Future[Any], tuple[Tag, Any, int]] = {}
+        while True:
+            for tag, argument in islice(waiting, 2 * self.count - len(running)):
+                running[submit(argument)] = (tag, argument, 1)
+            if not running:
+                return
+            for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+                tag, argument, tries = running.pop(future)
+                if not isinstance(future.exception(), BrokenExecutor):
+                    yield tag, future.result()
+                elif tries < MAX_TRIES:  # a lost worker is retried, never scored
+                    running[submit(argument)] = (tag, argument, tries + 1)
+                else:
+                    raise PowargridError("Workers keep dying. Is memory short?") from future.exception()
 
-    def _executor(self) -> Executor:
-        executor: Executor
-        if self._client is not None:
-            executor = self._client.get_executor(pure=False)
-        else:
-            executor = loky.get_reusable_executor(
-                self.count,
-                timeout=IDLE_SECONDS,
-                initializer=serve_only,
-                initargs=(os.getpid(),),
-                env={"OPENBLAS_NUM_THREADS": "1"},
-            )
-        return executor
+
+class _Cluster:
+    """A Dask client, used as a `Pool` is. Its workers are not ours to end, so its tasks are only cancelled."""
+
+    def __init__(self, client: Any) -> None:
+        self._executor = client.get_executor(pure=False)
+
+    def submit(self, function: Callable[[Any], Any], argument: Any) -> Future[Any]:
+        return self._executor.submit(function, argument)
+
+    def stop(self) -> None:
+        self._executor.shutdown(wait=False)
+
+    give_back = stop

@@ -9,6 +9,7 @@ from typing import Any
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.state import Result, State
 from powargrid_lab.errors import ArgumentError
+from powargrid_lab.play import freezing
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.interventions import Intervention
@@ -37,10 +38,11 @@ class Record:
         arrivals = (change.value for change in setup.interventions if change.kind == "script")
         self.has_humans = any(ai.human for ai in (*setup.ais, *arrivals))
         self._players: dict[int, tuple[int, Player]] = {}  # by seat: the turn that it came in at, and the player
+        self._frozen: list[freezing.Frozen] = []  # its Python code before it played, which branches and copies play
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy has no players. It makes its own when it plays on, and they play their earlier turns again."""
-        return vars(self) | {"_players": {}}
+        return vars(self) | {"_players": {}, "setup": freezing.as_at_first(self.setup, self._frozen), "_frozen": []}
 
     def snapshot(self) -> "Record":
         """The record as it is now, unaffected by further play."""
@@ -181,7 +183,9 @@ class Record:
     def branch(self, turn: int, interventions: Iterable[Intervention]) -> "Record":
         """A record that shares the turns before `turn`, and goes on under other interventions."""
         ordered = sorted(interventions, key=lambda change: change[:2])
-        branch = Record(replace(self.setup, interventions=tuple(ordered)), self.start)
+        arrivals = [change for change in ordered if change.kind == "script" and change not in self.setup.interventions]
+        setup = freezing.as_at_first(replace(self.setup, interventions=tuple(ordered)), self._frozen, arrivals)
+        branch = Record(setup, self.start)
         for earlier in self.turns[:turn]:
             branch.append(earlier)
         return branch
@@ -194,6 +198,7 @@ class Record:
     def _player(self, seat: int) -> Player:
         since = self.setup.script_since(seat, len(self.turns)) if self.setup.interventions else 0
         if not self._players:
+            self._frozen = self._frozen or freezing.freeze(self.setup)
             POOL.warm(sum(bool(ai.script.files) for ai in self.setup.ais))
         if seat not in self._players or self._players[seat][0] != since:
             self._players[seat] = since, self.seat(seat, len(self.turns))

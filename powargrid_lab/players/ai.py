@@ -15,7 +15,7 @@ from powargrid_lab.errors import AIError, unknown
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.lua.probes import declared_parameters, try_loading
 from powargrid_lab.players.parameters import Parameter, Value, plain
-from powargrid_lab.players.python_seat import agent_parameters, check_agent, is_agent
+from powargrid_lab.players.python_seat import agent_name, agent_parameters, check_agent, is_agent
 from powargrid_lab.players.scripts import NO_SCRIPT, Script, gather, read_script
 
 AILike: TypeAlias = "AI | str | PathLike[str] | Any"  # or a Python agent
@@ -37,8 +37,8 @@ class AI(Brain):
     cell, a Python function or class, or another AI to vary. A script is read now, so later edits do
     not change this object.
     `name` replaces the label that tables and pictures show. `shared` is a folder of your own modules
-    for it to require. A store reuses results of Python code only if it has the same `version`. See
-    `.parameters` for what else can be set.
+    for it to require. A store reuses results of Python code only if it has a `version`, and
+    neither that nor the code has changed. See `.parameters` for what else can be set.
     """
 
     name: str
@@ -61,7 +61,7 @@ class AI(Brain):
             check_agent(source)
             agent: Any = source
             super().__init__(NO_SCRIPT, python={} if source == HUMAN else {"turn": agent})
-            self.name = self.label = HUMAN if self.human else getattr(source, "__name__", type(source).__name__)
+            self.name = self.label = HUMAN if self.human else agent_name(source)
         else:
             self.name, self.reread = _locate(source)
             self.reread = partial(self.reread, _shared_folder(shared)) if shared else self.reread
@@ -90,7 +90,9 @@ class AI(Brain):
         return dict(self._declared() or {})
 
     def _declared(self) -> Mapping[str, Parameter] | None:
-        return declared_parameters(self.script) if self.script.files else agent_parameters(self.python.get("turn"))
+        if self.script.files:
+            return declared_parameters(self.script)
+        return agent_parameters(self.thawed().python.get("turn"))
 
     def checked(self, params: dict[str, Any]) -> dict[str, Value]:
         """`params` as plain values, if the script accepts them."""

@@ -1,27 +1,41 @@
 """What plays a seat, as plain data: a script, its parameters, and any Python that goes with it."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from secrets import token_hex
+from typing import Any, Self
 
 from powargrid_lab.errors import AIError
 from powargrid_lab.players.parameters import Value
+from powargrid_lab.players.python_digest import digest_of
+from powargrid_lab.players.python_snapshot import Snapshot
 from powargrid_lab.players.scripts import Script
 
 
 @dataclass(eq=False)
 class Brain:
-    """`python` holds functions by their jobs. Each is None in a loaded match, since Python is never stored."""
+    """`python` holds functions by their jobs.
+
+    Each is None in a loaded match, since Python is never stored, and in a frozen AI, whose `snapshot` has them.
+    """
 
     script: Script
     params: dict[str, Value] = field(default_factory=dict)
     python: Mapping[str, Callable[..., Any] | None] = field(default_factory=dict)
     version: str | None = None
+    snapshot: Snapshot | None = None
+    code_digest: str | None = None  # of the Python code, when it was frozen
 
     @property
     def human(self) -> bool:
         """With no code at all, a seat's moves come from outside."""
         return not self.script.files and not self.python
+
+    @property
+    def has_live_code(self) -> bool:
+        """Whether it holds the user's very functions, which play with whatever their globals are at the time."""
+        return any(function is not None for function in self.python.values())
 
     @property
     def doubt(self) -> str | None:
@@ -33,7 +47,26 @@ class Brain:
         """Two AIs with one identity play the same games. Python code has one only if it has a `version`."""
         if self.python and self.version is None:
             return None
-        return f"{self.script.digest} {sorted(self.params.items())} {sorted(self.python)} {self.version}"
+        identity = f"{self.script.digest} {sorted(self.params.items())} {sorted(self.python)} {self.version}"
+        code_digest = self.frozen().code_digest
+        return f"{identity} {code_digest}" if code_digest else identity
+
+    def frozen(self) -> Self:
+        """This AI with its Python code as it is now, which neither later edits nor its own matches can change."""
+        if not self.has_live_code:
+            return self
+        frozen, functions = copy(self), dict(self.python)
+        frozen.python, frozen.snapshot = dict.fromkeys(functions), Snapshot(functions)
+        frozen.code_digest = token_hex() if self.version is None else digest_of(functions)
+        return frozen
+
+    def thawed(self) -> Self:
+        """This AI, ready to play one seat of one match. A frozen one gives a new copy of its code each time."""
+        if self.snapshot is None:
+            return self
+        thawed = copy(self)
+        thawed.python, thawed.snapshot = self.snapshot.copy(), None
+        return thawed
 
     def function(self, job: str) -> Callable[..., Any] | None:
         if job in self.python and self.python[job] is None:

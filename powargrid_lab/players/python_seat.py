@@ -14,6 +14,8 @@ from powargrid_lab.players.parameters import Parameter
 from powargrid_lab.players.protocol import Place, Turn
 from powargrid_lab.players.python_game import Game, source_of
 from powargrid_lab.players.python_grids import describe_error
+from powargrid_lab.players.python_pickler import is_users
+from powargrid_lab.players.python_snapshot import Snapshot
 
 
 def is_agent(source: object) -> bool:
@@ -23,6 +25,13 @@ def is_agent(source: object) -> bool:
 def check_agent(source: object) -> None:
     if inspect.isclass(source) and not {"turn", "__call__"} & set(dir(source)):
         raise AIError(f"The class {source.__name__} needs a method turn(self, game).")
+    turn = getattr(source, "turn", source)
+    if inspect.isgeneratorfunction(turn) or inspect.iscoroutinefunction(turn):
+        raise AIError(f"{agent_name(source)} uses yield or async, so calling it would not play. Use a plain function.")
+
+
+def agent_name(agent: object) -> str:
+    return agent_name(agent.func) if isinstance(agent, partial) else getattr(agent, "__name__", type(agent).__name__)
 
 
 def agent_parameters(agent: Any) -> dict[str, Parameter]:
@@ -33,6 +42,13 @@ def agent_parameters(agent: Any) -> dict[str, Parameter]:
         for argument in arguments
         if isinstance(argument.default, bool | int | float | str)
     }
+
+
+def _copy_of(agent: object) -> object:
+    try:
+        return deepcopy(agent)
+    except Exception:  # it holds something like a lock, which its copies must share
+        return Snapshot(agent).copy()
 
 
 class _Interrupted(BaseException):
@@ -49,6 +65,7 @@ class PythonSeat:
     def _start_afresh(self) -> None:
         self._params, self._seed, self._next = self._ai.params, self._place.seed, self._place.first_turn
         self._instance: Any = None
+        self._thawed = self._ai.thawed()
         self._orders: list[tuple[int, str, Any]] = []
 
     def turn(self, history: Sequence[Turn], state: State) -> Turn:
@@ -66,10 +83,14 @@ class PythonSeat:
         """It holds no process."""
 
     def _has_memory(self) -> bool:
-        return not self._ai.human and not inspect.isfunction(self._ai.function("turn"))
+        """A frozen function may remember in its copy of the globals. A live one's are not ours to play again."""
+        agent = self._thawed.function("turn")
+        if inspect.isfunction(agent):
+            return self._ai.snapshot is not None and is_users(agent.__module__)
+        return not self._ai.human
 
     def _play(self, number: int, state: State) -> Turn:
-        agent = self._ai.function("turn")
+        agent = self._thawed.function("turn")
         late = [(0, kind, value) for _, kind, value in self._orders if kind in ("params", "seed")]
         past = [order for order in self._place.orders(self._next, number - 1) if order[1] in ("params", "seed")]
         self._orders = late + [(0, *order[1:]) for order in past] + self._place.orders(number, number)
@@ -85,7 +106,7 @@ class PythonSeat:
                 self._think(agent, game)
             except _Interrupted:
                 continue
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 fault, explanation, source = "script_error", describe_error(error), source_of(error)
             if fault or not self._obey(writer):
                 break
@@ -100,7 +121,8 @@ class PythonSeat:
             self._instance = agent(**self._params) if self._instance is None else self._instance
             getattr(self._instance, "turn", self._instance)(game)
         else:
-            self._instance = deepcopy(agent) if self._instance is None else self._instance
+            if self._instance is None:
+                self._instance = agent if self._ai.snapshot else _copy_of(agent)
             self._instance.turn(game) if hasattr(agent, "turn") else self._instance(game, **self._params)
 
     def _before_action(self, writer: LogWriter) -> None:

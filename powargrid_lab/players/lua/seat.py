@@ -23,6 +23,7 @@ class LuaSeat:
 
     def __init__(self, ai: Brain, place: Place) -> None:
         self._ai, self._place, self.player, self._budget = ai, place, place.player, place.budget
+        self._thawed = ai.thawed()
         self.box: Sandbox | None = None
         self._unopened = True  # the process has yet to hear of this seat
         self._told = 0  # how many turns of the history it knows
@@ -53,6 +54,7 @@ class LuaSeat:
         """
         self.box, kept = POOL.borrow(self, self.box)
         if not kept or self._next > len(history):
+            self._thawed = self._thawed if self._unopened else self._ai.thawed()  # its Python starts again too
             self._unopened, self._told, self._next = True, 0, self._place.first_turn
         differed = False
         for index in range(self._next, len(history)):
@@ -80,7 +82,7 @@ class LuaSeat:
         try:
             question, reply = self.box.ask(message, self._budget.cpu_seconds * slower)
             while question == "grid":
-                grid = python_grids.evaluate(self._ai.function(reply[0]), *reply)
+                grid = python_grids.evaluate(self._thawed.function(reply[0]), *reply)
                 question, reply = self.box.ask(grid, self._budget.cpu_seconds * slower)
         except BaseException:
             self.box.stop()  # it may be waiting for an answer that will not come
