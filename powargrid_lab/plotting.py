@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from powargrid_lab.engine.names import PIECES
-from powargrid_lab.errors import ArgumentError, unknown, whole_number
+from powargrid_lab.errors import ArgumentError, is_number, listed, unknown, whole_number
 from powargrid_lab.experiments import evidence, tables
 from powargrid_lab.experiments.plan import Plan, sides_of
-from powargrid_lab.experiments.planning import MAX_MATCHES, listed
+from powargrid_lab.experiments.planning import MAX_MATCHES
 from powargrid_lab.views import game_plots, score_plots, term_plots
 from powargrid_lab.views.chart import blank
 
@@ -61,9 +61,8 @@ class Plots:
         A far stronger AI wins from both seats, which hides the bias. `ai` keeps only the matches
         of one AI, or those between several.
         """
-        rows = self._where(ai=ai)
-        if len(listed(ai)) > 1:
-            rows = rows[rows.opponent.isin(listed(ai))]
+        names = None if ai is None else listed(ai)
+        rows = self._where(ai=names, opponent=names if names and len(names) > 1 else None)
         return score_plots.seat_bias(self._results[self._results.match_id.isin(rows.match_id)], ax)
 
     def map_bias(self, ax: Axes | None = None) -> Figure:
@@ -203,7 +202,7 @@ class Plots:
         title = (
             f"Where {'pieces' if piece is None else ' and '.join(f'{name}s' for name in pieces)} get {verb} on {map}"
         )
-        rows, whose = self._where(ai=ai, map=map), [] if ai is None else listed(ai)
+        rows, whose = self._where(ai=ai, map=map), [] if ai is None else [str(name) for name in listed(ai)]
         if player is not None:
             rows, whose = rows[rows.player == whole_number("player", player, 0, 1)], [*whose, f"player {player}"]
         used = _sample(rows, sample)
@@ -241,6 +240,7 @@ class Plots:
 
 
 def _check(what: str, name: object, valid: Sequence[str]) -> str:
+    name = str(name) if is_number(name) else name  # an entrant or a map may be named 0
     if not isinstance(name, str) or name not in valid:
         raise ArgumentError(unknown(what, name, valid))
     return name

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from powargrid_lab.errors import ArgumentError, unknown
-from powargrid_lab.experiments import outcomes, statistics, tables
+from powargrid_lab.errors import ArgumentError, listed, unknown
+from powargrid_lab.experiments import outcomes, selecting, statistics, tables
 from powargrid_lab.experiments.arena import Arena
 from powargrid_lab.experiments.plan import Plan
-from powargrid_lab.experiments.planning import listed
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.match import Match
+from powargrid_lab.play.given_rows import Row
 from powargrid_lab.play.listing import printable
 from powargrid_lab.play.saving import reading
 
@@ -68,15 +68,14 @@ class Runs:
         return len(self._matches) == self._planned
 
     def where(self, **values: Any) -> "Runs":
-        """Only some matches, by columns of `results`: `runs.where(cannon_cost=60, map=["isle", "pit"])`."""
+        """Only some matches, by columns of `results`: `runs.where(cannon_cost=60, map=["isle", "pit"])`.
+
+        A value may also be a `range`, or None for one that is missing.
+        """
         rows = self._results
         for column, wanted in values.items():
             self._check_column(column)
-            present = self._results[column].dropna().unique().tolist()
-            for value in listed(wanted):
-                if value not in present:
-                    raise ArgumentError(unknown(f"value of {column}:", value, map(str, present[:50])))
-            rows = rows[rows[column].isin(listed(wanted))]
+            rows = rows[selecting.having(self._results[column], wanted).loc[rows.index]]
         return Runs(self._plan, self._arena, rows.match_id.unique().tolist())
 
     def standings(self) -> pd.DataFrame:
@@ -88,9 +87,12 @@ class Runs:
 
     def scores(self, by: str | Sequence[str] = ("ai", "opponent")) -> pd.DataFrame:
         """The score, with its 95% interval, for each group of `results`: `runs.scores(["ai", "map"])`."""
-        for column in listed(by):
+        columns = listed(by)
+        if not columns:
+            raise ArgumentError("by needs at least one column of results.")
+        for column in columns:
             self._check_column(column)
-        return statistics.scores(self._results, listed(by))
+        return statistics.scores(self._results, list(dict.fromkeys(columns)))
 
     def ratings(self) -> pd.DataFrame:
         """Elo ratings with 95% intervals, from one fit over all the results. The middle of the field is 0."""
@@ -112,31 +114,25 @@ class Runs:
     drawings = _table("drawings")
 
     def table(
-        self, name: str, matches: int | Iterable[int] | None = None, columns: Sequence[str] | None = None
+        self, name: str, matches: int | Iterable[int | Row] | None = None, columns: Sequence[str] | None = None
     ) -> pd.DataFrame:
         """One of a match's tables, for some matches and columns: `runs.table("decisions", [0, 1], ["score"])`.
 
+        `matches` is ids, rows with a `match_id`, or a mask such as `runs.matches.rounds > 20`.
         `turns`, `events` and `pieces` are quick. The others are rebuilt by playing the matches again.
         """
-        ids = self._matches.match_id.tolist() if matches is None else self._known(listed(matches))
+        ids = self._matches.match_id.tolist() if matches is None else selecting.match_ids(self._matches, matches)
         return self._arena.table(self._plan, name, ids, None if columns is None else listed(columns))
 
-    def match(self, match_id: int) -> Match:
-        """Any row of `matches` as a whole match, with its controller and heatmaps."""
-        fixture = self._plan.fixture(*self._known([match_id]))
+    def match(self, match_id: int | Row) -> Match:
+        """Any row of `matches`, or its id, as a whole match, with its controller and heatmaps."""
+        fixture = self._plan.fixture(selecting.match_id(self._matches, match_id))
         _, moves = next(self._arena.store.moves([self._plan.key(fixture)]))
         return Match._of(outcomes.rebuild(self._plan.setup(fixture), moves))
 
     def _check_column(self, name: str) -> None:
-        if name not in self._results:
+        if not isinstance(name, str) or name not in self._results:
             raise ArgumentError(unknown("column of results:", name, self._results.columns))
-
-    def _known(self, ids: list[Any]) -> list[int]:
-        known = set(self._matches.match_id.tolist())
-        for match_id in ids:
-            if not pd.api.types.is_number(match_id) or match_id not in known:
-                raise ArgumentError(f"There is no match {match_id!r}. The ids are in runs.matches.match_id.")
-        return list(dict.fromkeys(map(int, ids)))
 
     def __len__(self) -> int:
         return len(self._matches)

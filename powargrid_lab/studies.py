@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any
 
 from powargrid_lab.engine.rules import Rules
-from powargrid_lab.errors import ArgumentError, FileError, whole_number
+from powargrid_lab.errors import ArgumentError, FileError, is_number, whole_number
 from powargrid_lab.experiments import comparing, statistics, sweeping, tuning
 from powargrid_lab.experiments.arena import Arena
 from powargrid_lab.experiments.plan import Plan
@@ -16,7 +16,7 @@ from powargrid_lab.experiments.sequential import SequentialTest
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.findings import Comparison, Confirmation, Sweep, Tuning
-from powargrid_lab.play.setup import derive_seed
+from powargrid_lab.play.setup import MAX_SEED, derive_seed
 from powargrid_lab.players.ai import AI, AILike, as_ai
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.progress import bar
@@ -77,14 +77,14 @@ def compare(
     each pair, with the `score` and `interval` so far, and stops the test by returning True. The rest
     is as for `tournament`.
     """
-    if margin is not None and not (isinstance(margin, int | float) and 0 < margin < 0.5):
+    if margin is not None and not (is_number(margin) and 0 < margin < 0.5):
         raise ArgumentError(f"margin must be a fraction between 0 and 0.5, such as 0.05; not {margin!r}.")
     boards = load_maps(maps)
     cap = 2 * max(1, comparing.DEFAULT_CAP // 2 // len(boards)) if games is None else games
     plan = make_plan([ai], [opponent], boards, cap, seed, plants, rules, budget)
     if len(plan.handicaps) > 1 or len(plan.variants) > 1:
         raise ArgumentError("compare takes one handicap and one set of rules. For several, use tournament.")
-    test, used = SequentialTest(margin), []
+    test, used = SequentialTest(None if margin is None else float(margin)), []
     with _arena(store, workers, executor, progress) as arena:
         arena.publish(plan, finished=False)
         pairs = comparing.play_until_done(arena, plan, test)
@@ -156,7 +156,7 @@ def tune(
     seeds. `against` is by default the AI unchanged. The rest is as for `tournament`.
     """
     base, trials = as_ai(ai), whole_number("trials", trials, 1, 100_000)
-    search = tuning.Search(base, parameters, seed)
+    search = tuning.Search(base, parameters, whole_number("seed", seed, 0, MAX_SEED))
     first = make_plan({"trial 0": base}, base if against is None else against, maps, games, seed, plants, rules, budget)
     field = [first.entrants[opponent] for _, opponent in first.pairings]
 

@@ -1,5 +1,7 @@
 """An argument is understood as its user meant it, or refused by name."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -101,6 +103,13 @@ def start():
         (lambda: start().apply_all([2.5]), "An action"),
         (lambda: start().apply(("build", True, 2, "line")), "must be like Move"),
         (lambda: start().apply("stop"), "unknown action"),
+        (lambda: start().apply(("charge", 2, 1, "tower")), "charge takes no piece"),
+        (lambda: pl.Match("isle").fork(move=start().legal_actions()[0]), r"state\.decode"),
+        (lambda: pl.Match("isle").fork(params={"name": "x"}), "Unknown parameter"),
+        (lambda: pl.PathLab(np.ones((3, 3))).search.after(-1), "step"),
+        (lambda: pl.PathLab(np.ones((3, 3)), layer=np.array(["g", "h"])), "layer"),
+        (lambda: pl.load_map(Path("isle")), "its name as text"),
+        (lambda: pl.Map.from_dict([]), "must be a dict"),
         (lambda: start().decode(True), "An action"),
         (lambda: start().next_income(-1), "player"),
         (lambda: start().playout(None), "seed"),
@@ -123,7 +132,7 @@ def start():
     ],
 )
 def test_what_would_be_misread_is_refused(call, message):
-    with pytest.raises(pl.ArgumentError, match=message):
+    with pytest.raises(pl.PowargridError, match=message):
         call()
 
 

@@ -32,6 +32,8 @@ def load_map(map: MapLike) -> Map:
     is_bundled = isinstance(map, str) and map.lower() in bundled_maps()
     path = bundled.MAPS / f"{str(map).lower()}.toml" if is_bundled else Path(map).expanduser()
     try:
+        if not path.is_file() and str(path) in bundled_maps():
+            raise MapError(f'There is no such file. For the bundled map, give its name as text: "{path}".')
         if not path.is_file():
             raise MapError(f"There is no such file. {unknown('map', path.stem, bundled_maps())}")
         if path.stat().st_size > MAX_FILE_BYTES:

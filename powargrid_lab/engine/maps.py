@@ -65,6 +65,8 @@ class Map:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Map":
         """Check the contents of a map file."""
+        if not isinstance(data, dict):
+            raise MapError(f"A map's contents must be a dict, as from to_dict(), not {data!r}.")
         check.only_keys(data, _MAP_KEYS, "key")
         if not isinstance(data.get("name"), str) or not isinstance(data.get("briefing", ""), str):
             raise MapError('name and briefing must be text in quotes, such as name = "Isle".')

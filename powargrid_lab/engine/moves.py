@@ -39,6 +39,8 @@ def encode(width: int, height: int, action: str, x: Any, y: Any, piece: Any, dir
     """The integer for an action or, if its arguments make no sense, the reason for refusing it."""
     verb = _VERBS.get((action, piece, direction if piece == "cannon" else None))
     if verb is None:
+        if (action, None, None) in _VERBS:
+            return f"{action} takes no piece"
         if action != "build":
             return f"unknown action {action!r}"
         if piece != "cannon":

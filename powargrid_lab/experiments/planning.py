@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import combinations, product
-from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -12,7 +11,7 @@ from powargrid_lab import bundled
 from powargrid_lab.engine.map_files import SKIRMISH_MAPS, MapLike, bundled_maps, load_map
 from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.rules import Rules
-from powargrid_lab.errors import ArgumentError, whole_number
+from powargrid_lab.errors import ArgumentError, in_order, is_several, listed, whole_number
 from powargrid_lab.experiments.plan import Handicap, Plan
 from powargrid_lab.play.setup import MAX_SEED, checked_budget
 from powargrid_lab.players.ai import AI, AILike, as_ai
@@ -64,11 +63,6 @@ def make_plan(
     for match_id in range(len(plan) // len(pairings) // (games // 2)):  # each map and handicap, from each side
         plan.setup(plan.fixture(match_id))
     return plan
-
-
-def listed(things: Any) -> list[Any]:
-    """A list of things, from several or from one."""
-    return [things] if isinstance(things, str | PathLike) or not isinstance(things, Iterable) else list(things)
 
 
 def load_maps(maps: Maps) -> dict[str, Map]:
@@ -155,16 +149,19 @@ def _settings(entrants: dict[str, AI]) -> dict[str, dict[str, Any]]:
 def _handicaps(plants: Handicaps) -> list[Handicap]:
     if plants is None:
         return [None]
-    given = listed(plants) if isinstance(plants, Iterable) else [plants, plants]
+    given = listed(plants) if is_several(plants) else [plants, plants]
+    is_one_pair = not given or not is_several(given[0])
+    is_unordered = is_one_pair and isinstance(plants, set | frozenset | Mapping)
     handicaps: list[Handicap] = []
-    for pair in map(listed, given if given and isinstance(given[0], Iterable) else [given]):
-        if len(pair) != 2:
+    for pair in map(in_order, [given] if is_one_pair else given):
+        if pair is None or len(pair) != 2 or is_unordered:
             raise ArgumentError(f"plants must be two numbers, such as (2, 3), or a list of such pairs; not {plants!r}.")
         handicaps.append((whole_number("plants", pair[0], 1, 1000), whole_number("plants", pair[1], 1, 1000)))
     return list(dict.fromkeys(handicaps))
 
 
 def _variants(rules: Variants) -> list[Rules]:
-    several = isinstance(rules, Sequence) and not isinstance(rules, str) and len(rules) > 0
-    given: list[Any] = listed(rules) if several else [rules]
+    given = [rules] if isinstance(rules, Mapping) else listed(rules)
+    if not given:
+        raise ArgumentError("rules is an empty list. For the usual rules, leave it out.")
     return [Rules().changed_by(variant) for variant in given]

@@ -84,10 +84,7 @@ def _refusal(branch: Record, place: int, candidate: int) -> str | None:
     """Why a candidate is not taken even when it is tried first."""
     branch.play_turn()
     branch.close()
-    decisions = branch.turns[-1].log().decisions
-    if place >= len(decisions) or candidate >= len(decisions[place].candidates):
-        return "the script did not make this decision again"
-    return decisions[place].candidates[candidate].reason
+    return forking.refusal(branch, place, candidate)
 
 
 def _gains(results: pd.DataFrame, own: int | None) -> pd.DataFrame:

@@ -109,7 +109,7 @@ def _changed_board(board: Board, name: str, value: Any) -> Board:
 
 
 def _checked_look(look: Look, board: Board) -> Look:
-    if look.layer not in LAYERS:
+    if not isinstance(look.layer, str) or look.layer not in LAYERS:
         raise ArgumentError(unknown("layer", look.layer, LAYERS))
     flags: dict[str, Any] = {
         name: flag(name, getattr(look, name)) for name in ("arrows", "mark_overestimates", "defender")

@@ -9,6 +9,7 @@ import numpy as np
 from powargrid_lab.copying import Independent
 from powargrid_lab.engine.layout import Ints, Records
 from powargrid_lab.engine.names import Tile
+from powargrid_lab.errors import whole_number
 from powargrid_lab.pathlab.board import tiles_of
 from powargrid_lab.pathlab.remaining import remaining
 from powargrid_lab.players.lua.probes import Request
@@ -140,7 +141,8 @@ class Search(Independent):
 
     def after(self, step: int | None) -> "Search":
         """The search as it stood after so many expansions. It has no path until it is finished."""
-        if step is None or step >= self.expanded:
+        step = self.expanded if step is None else whole_number("step", step, 0, 10**9)
+        if step >= self.expanded:
             return self
         return replace(self, route=self.route[:0], trace=self.trace[: self._expansions[step]])
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from powargrid_lab.engine import moves
 from powargrid_lab.engine.names import REFUSALS
-from powargrid_lab.errors import AIError, ArgumentError, whole_number
+from powargrid_lab.errors import AIError, ArgumentError, is_number, whole_number
 from powargrid_lab.play.given_rows import fields_of
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import MAX_SEED, Setup, derive_seed
@@ -62,6 +62,8 @@ def reseed(setup: Setup, moment: Moment, seed: object) -> list[Intervention]:
 
 def as_move(given: Any) -> moves.Move:
     """A `Move`, from one, from its fields, from "end", or from a row of the actions table."""
+    if is_number(given):
+        raise ArgumentError(f"move must be like Move(...). For one of legal_actions(), give state.decode({given}).")
     fields = None if isinstance(given, moves.Move) else fields_of(given)
     if fields is not None and "action" in fields:
         return moves.checked([fields.get(name) for name in moves.Move._fields])
@@ -84,9 +86,12 @@ def change_ai(
     """New parameters hold at once. A new script starts at the next turn that has not begun."""
     if not isinstance(params, Mapping | None):
         raise ArgumentError(f'params must be a dict, such as {{"enemy_cost": 8}}, not {params!r}.')
+    old = setup.ai_at(player, *moment) if ai is None else as_ai(ai)
+    # Checked first, since AI(...) would take `name` or `version` for arguments of its own.
+    values: dict[str, Any] = old.checked({str(name): value for name, value in params.items()}) if params else {}
     if ai is None:
-        return Intervention(*moment, player, "params", AI(setup.ai_at(player, *moment), **params or {}))
-    return Intervention(moment.turn + (moment.step > 0), 0, player, "script", AI(as_ai(ai), **params or {}))
+        return Intervention(*moment, player, "params", AI(old, **values))
+    return Intervention(moment.turn + (moment.step > 0), 0, player, "script", AI(old, **values))
 
 
 def branch(record: Record, moment: Moment, changes: Sequence[Intervention]) -> Record:
