@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from IPython.core.error import UsageError
 from support import run_python
@@ -48,3 +50,22 @@ def test_a_cell_finds_modules_only_where_it_points(write, tmp_path, monkeypatch)
 def test_a_bad_first_line_is_refused(line):
     with pytest.raises(UsageError):
         lua_ai(line, "function turn() end")
+
+
+def test_a_reload_reads_a_cells_shared_modules_again(write, tmp_path):
+    write("lib/word.lua", "return 'one'")
+    lua_ai(f'mine --shared "{tmp_path / "lib"}"', "function turn() print((require 'word')) end")
+    match = pl.Match("isle", [pl.AI(pl.AI("mine"), name="varied"), "mine"], seed=1).step_turn()
+    write("lib/word.lua", "return require 'other'")
+    write("lib/other.lua", "return 'two'")
+    assert match.reload().step_turn().step_turn().console.text.tolist() == ["one", "two", "two"]
+    assert pl.Match("isle", ["mine", "random"], seed=1).step_turn().console.text.tolist() == ["two"]
+
+
+def test_a_pickled_match_reloads_where_its_cell_was_never_run(write, tmp_path):
+    write("lib/word.lua", "return 'one'")
+    lua_ai(f'mine --shared "{tmp_path / "lib"}"', "function turn() print((require 'word')) end")
+    pickled = pickle.dumps(pl.Match("isle", ["mine", "random"], seed=1))
+    DEFINED.clear()
+    write("lib/word.lua", "return 'two'")
+    assert pickle.loads(pickled).reload().step_turn().console.text.tolist() == ["two"]

@@ -53,6 +53,10 @@ class Workers:
                     "Have the agent make that as it plays, or use workers=1 and no executor."
                 )
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A connection to a cluster cannot be copied, so a copy uses its own machine."""
+        return vars(self if self._client is None else Workers())
+
     def local(self) -> "Workers":
         """These workers or, if their cluster has been closed, this machine's."""
         return Workers() if self._client is not None and self._client.status != "running" else self

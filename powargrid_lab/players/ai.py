@@ -13,16 +13,14 @@ from typing import Any, TypeAlias
 from powargrid_lab import bundled
 from powargrid_lab.errors import AIError, unknown
 from powargrid_lab.players.brain import Brain
+from powargrid_lab.players.cells import DEFINED, Cell
 from powargrid_lab.players.lua.probes import declared_parameters, try_loading
 from powargrid_lab.players.parameters import Parameter, Value, plain
 from powargrid_lab.players.python_seat import agent_name, agent_parameters, check_agent, is_agent
-from powargrid_lab.players.scripts import NO_SCRIPT, Script, gather, read_script
+from powargrid_lab.players.scripts import NO_SCRIPT, Script, read_script
 
 AILike: TypeAlias = "AI | str | PathLike[str] | Any"  # or a Python agent
 HUMAN = "human"
-
-# Scripts that were defined in notebook cells, by name.
-DEFINED: dict[str, Script] = {}
 
 
 def bundled_ais() -> list[str]:
@@ -126,9 +124,9 @@ def define(name: str, source: str, shared: str | PathLike[str] | None = None) ->
         raise AIError(f"An AI's name is made of letters, digits, _ and -; not {name!r}.")
     if name in (*_bundled(), HUMAN):
         raise AIError(f"{name} is a bundled AI. Choose another name, such as my_{name}.")
-    script = gather(f"{name}.lua", source.encode(errors="replace"), shared=_shared_folder(shared) if shared else None)
-    try_loading(script)
-    DEFINED[name] = script
+    cell = Cell(name, source.encode(errors="replace"), _shared_folder(shared) if shared else None)
+    try_loading(cell.script())
+    DEFINED[name] = cell
     if os.path.isfile(f"{name}/main.lua"):
         warnings.warn(f'"{name}" now means this cell. For the folder, write "./{name}".', stacklevel=1)
 
@@ -142,7 +140,7 @@ def _locate(source: object) -> tuple[str, Callable[..., Script]]:
     if not isinstance(source, str | PathLike) or source == "":
         raise AIError(f"An AI is a bundled name, a path, a Python function or an AI(...), not {source!r}.")
     if isinstance(source, str) and source in DEFINED:
-        return source, partial(_defined, source)
+        return source, DEFINED[source].latest_script
     known = _bundled()
     path = known[source] if isinstance(source, str) and source in known else Path(source).expanduser()
     if not path.exists():
@@ -162,12 +160,6 @@ def _warn_of_copies(name: str, script: Script, shared: str | PathLike[str] | Non
             if not original.samefile(copy) and read_script(Path(copy), modules) != script:
                 message = f'"{name}" is the bundled AI. Your copy differs; to play that, write "{copy}".'
                 warnings.warn(message, stacklevel=1)
-
-
-def _defined(name: str, shared: Path | None = None) -> Script:
-    if shared:
-        raise AIError(f"For a cell, name the folder in the cell itself: %%lua_ai {name} --shared FOLDER")
-    return DEFINED[name]
 
 
 def _shared_folder(shared: str | PathLike[str]) -> Path:

@@ -27,6 +27,12 @@ class Brain:
     snapshot: Snapshot | None = None
     code_digest: str | None = None  # of the Python code, when it was frozen
 
+    def __copy__(self) -> Self:
+        """The code is shared, since no match changes it, but the parameters are the copy's own."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), params=dict(self.params), python=dict(self.python))
+        return other
+
     @property
     def human(self) -> bool:
         """With no code at all, a seat's moves come from outside."""
