@@ -121,7 +121,7 @@ def reloaded(record: Record, turn: int, player: int, source: "AILike | None") ->
         return Intervention(turn, 0, player, "script", new)
     declared = probes.load(new, record.branch(turn, ()).state, player, record.setup.budget)
     if source is None:  # keep the values that the new version still takes
-        kept = {name: value for name, value in old.params.items() if name in declared}
+        kept: dict[str, Any] = {name: value for name, value in old.params.items() if name in declared}
         new.params = new.checked(kept)
         if lost := sorted(old.params.keys() - kept.keys()):
             warnings.warn(f"{old.label} no longer declares {', '.join(lost)}, so it plays on without.", stacklevel=2)
