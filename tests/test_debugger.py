@@ -152,10 +152,11 @@ def test_a_sampled_profile_has_the_shares_of_an_exact_one(first_turn, call, padd
     assert sampled[2] > 0.04
 
 
-def test_a_profile_is_repeatable_and_puts_a_librarys_work_on_the_line_that_asked(first_turn):
-    match = first_turn("""function turn()
+@pytest.mark.parametrize("work", ["Game.GetTiles()", 'local _ = table.concat(list, ",")', "table.sort(list)"])
+def test_a_profile_is_repeatable_and_puts_a_librarys_work_on_the_line_that_asked(first_turn, work):
+    match = first_turn(f"""function turn() local list = {{}} for i = 1, 500 do list[i] = i end
       for _ = 1, 200 do
-        Game.GetTiles()
+        {work}
       end
       for _ = 1, 200000 do end
     end""")

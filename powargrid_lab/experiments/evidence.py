@@ -28,9 +28,10 @@ def marked(results: pd.DataFrame) -> pd.DataFrame:
         _seed=results["seed" if "seed" in results else "pair"],
     )
     seat = rows.player if "player" in rows else rows.groupby(["_setting", "pair"]).cumcount()
-    seeds_matter = rows.groupby(["_setting", seat]).game.transform("nunique") > 1
+    game = fingerprints(rows[["map", "game", "score"]])  # the same moves can end in a fault or not
+    seeds_matter = game.groupby([rows._setting, seat]).transform("nunique") > 1
     # Twin entrants, or rules with no effect, give the same game from the same seed. That is no fresh draw.
-    draws = rows[["map", "game"]].assign(seed=rows._seed.where(seeds_matter, -1))
+    draws = pd.DataFrame({"game": game, "seed": rows._seed.where(seeds_matter, -1)})
     return rows.assign(_witness=fingerprints(draws))
 
 

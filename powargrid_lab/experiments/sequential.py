@@ -58,7 +58,7 @@ class SequentialTest:
     def add(self, score: float, games: Hashable, board: Hashable = None) -> None:
         """`games` identifies the pair's moves, and `board` its map. All pairs count towards the score."""
         before = self.evidence
-        self._tally.add(board, games)
+        self._tally.add(board, (games, score))
         self._repeats = self._repeats + 1 if self.evidence == before else 0
         self._all.add(score)
         low, high = self._all.interval(weight=self.evidence / self.pairs)

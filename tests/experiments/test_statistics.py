@@ -109,6 +109,15 @@ def test_games_that_differ_by_their_rules_do_not_show_that_seeds_matter():
     assert statistics.standings(pd.concat([plain, dear])).low["a"] < 0.5
 
 
+def test_the_same_moves_with_another_result_show_that_seeds_matter():
+    results = tournament([Board(0.8, 0.8)], seed=0).assign(game="the same moves")
+    assert statistics.standings(results).low["a"] > 0.6
+    test = SequentialTest()
+    for score in results.query("ai == 'a'").groupby("pair").score.mean():
+        test.add(score, "the same moves")
+    assert test.verdict == "better"
+
+
 def test_one_seeds_luck_against_many_opponents_counts_once():
     one = tournament([Board(0.7, 0.7)], seed=0).query("ai == 'a'")
     many = pd.concat([one.assign(opponent=n, game=one.game + 4 * n, pair=one.pair + 100 * n) for n in range(6)])
