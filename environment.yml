@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - cloudpickle>=3
   - filelock>=3.10
   - ipywidgets>=7.7.1
   - jupyterlab>=4

@@ -9,6 +9,7 @@ import pandas as pd
 from powargrid_lab.experiments import outcomes, statistics
 from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.play import forking
+from powargrid_lab.play.freezing import every_ai
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import derive_seed
 from powargrid_lab.play.timeline import Moment, PlayedTurn
@@ -40,6 +41,7 @@ def measure(
     forces = {number: forking.force(played, place, number) for number in candidates}
     moment = Moment(played.number, decision.step)
     branches = {number: forking.branch(record, moment, [force]) for number, force in forces.items()}
+    workers.check(ai for branch in branches.values() for ai in every_ai(branch.setup))
     refusals = {number: _refusal(branch, place, number) for number, branch in branches.items()}
     playable = [number for number in candidates if refusals[number] is None]
 

@@ -198,7 +198,7 @@ def _source() -> str:
     return _place(frame, frame.f_lineno)
 
 
-def source_of(error: Exception) -> str | None:
+def source_of(error: BaseException) -> str | None:
     """The last line in the agent's own file that an error passed through."""
     calls = [call for call in walk_tb(error.__traceback__) if not call[0].f_code.co_filename.startswith(_HERE)]
     own = [call for call in calls if call[0].f_code.co_filename == calls[0][0].f_code.co_filename]

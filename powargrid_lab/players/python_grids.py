@@ -38,7 +38,7 @@ def checked_grid(job: str, values: Any, shape: tuple[int, int]) -> Floats:
     return np.array(grid, order="C")
 
 
-def describe_error(error: Exception) -> str:
+def describe_error(error: BaseException) -> str:
     """The error first, then its traceback without the frame that caught it."""
     if isinstance(error, ArgumentError):
         return str(error)

@@ -248,6 +248,12 @@ def test_an_unpicklable_agent_plays_here_and_is_refused_by_workers():
         play(Locked(), 2)
 
 
+def test_a_regret_map_names_an_agent_that_cannot_reach_its_workers():
+    match = pl.Match("isle", ["skirmish", Locked()], seed=1).step_turn()
+    with pytest.raises(pl.AIError, match="Locked cannot be sent to workers"):
+        pl.RegretMap(match, 0, games=2, workers=2, progress=False)
+
+
 def test_a_modules_own_lock_does_not_keep_it_from_workers(module):
     bot = module("bot", "import threading\nlock = threading.Lock()\ndef agent(game):\n with lock: game.print('a')")
     assert said(play(bot.agent, 2, 2)) == ["a a a"] * 2
