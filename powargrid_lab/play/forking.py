@@ -88,7 +88,9 @@ def change_ai(
         raise ArgumentError(f'params must be a dict, such as {{"enemy_cost": 8}}, not {params!r}.')
     old = setup.ai_at(player, *moment) if ai is None else as_ai(ai)
     # Checked first, since AI(...) would take `name` or `version` for arguments of its own.
-    values: dict[str, Any] = old.checked({str(name): value for name, value in params.items()}) if params else {}
+    values: dict[str, Any] = {str(name): value for name, value in (params or {}).items()}
+    if values:
+        old.checked(values)
     if ai is None:
         return Intervention(*moment, player, "params", AI(old, **values))
     return Intervention(moment.turn + (moment.step > 0), 0, player, "script", AI(old, **values))

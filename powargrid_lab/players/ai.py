@@ -72,7 +72,7 @@ class AI(Brain):
         if params:
             self.params = self.params | self.checked(params)
             self.label = f"{self.name}({', '.join(f'{key}={value}' for key, value in sorted(self.params.items()))})"
-        self.label = str(name) if name else self.label
+        self.label = self.label if name is None or name == "" else str(name)
         self.version = self.version if version is None else str(version)
 
     @classmethod

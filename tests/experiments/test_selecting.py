@@ -77,6 +77,7 @@ def test_where_takes_ranges_arrays_and_missing_values(runs):
 
 def test_an_entrant_can_be_named_0(runs):
     assert set(runs.standings().index) == {"0", "1"}
+    assert pl.AI("random", name=0).label == "0"
     assert len(runs.where(ai=0, player=0)) == 4
     assert runs.plot.seat_bias(ai=[0, 1]).axes
 
