@@ -12,7 +12,7 @@
 ---@field overcharged boolean?
 ---@field distance integer? nil if the piece is cut off
 
-local getTile, me, rules = Game.GetTile, Game.GetMe(), Game.GetRules()
+local getTile, me, rules, huge = Game.GetTile, Game.GetMe(), Game.GetRules(), math.huge
 
 local ailib = {}
 
@@ -107,7 +107,8 @@ end
 ---@param b Tile
 ---@return integer
 function ailib.distance(a, b)
-  return math.abs(a.x - b.x) + math.abs(a.y - b.y)
+  local dx, dy = a.x - b.x, a.y - b.y
+  return (dx < 0 and -dx or dx) + (dy < 0 and -dy or dy)
 end
 
 --- The Manhattan distance to the nearest of some tiles; `math.huge` if there are none.
@@ -115,7 +116,7 @@ end
 ---@param others Tile[]
 ---@return number
 function ailib.distanceToNearest(tile, others)
-  local least, x, y = math.huge, tile.x, tile.y
+  local least, x, y = huge, tile.x, tile.y
   for i = 1, #others do
     local other = others[i]
     local dx, dy = other.x - x, other.y - y

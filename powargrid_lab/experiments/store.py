@@ -26,7 +26,7 @@ from powargrid_lab.experiments.outcomes import Moves, Summary
 from powargrid_lab.files import PARTIAL, replace_all, replacing, writing_to
 from powargrid_lab.play.saving import check_version, reading
 
-FORMAT, VERSION = "powargrid store", 1
+FORMAT, VERSION = "powargrid store", 2
 HEAD, GAMES, LOCK = "run.json", "games", ".lock"
 TABLES = "matches.parquet", "results.parquet"
 PART = "[0-9a-f]" * 24 + ".parquet"  # a glob for the files of matches; any other file in `games` is left alone

@@ -12,7 +12,7 @@ from powargrid_lab.grading import exports, sites, supplied
 from powargrid_lab.grading.choosing import Choice, UnclearError, choose, could_be_ai, is_main, is_unreadable, some
 from powargrid_lab.grading.unpacking import LUA, Unpacked, text, unpack
 from powargrid_lab.players.lua.probes import try_loading
-from powargrid_lab.players.scripts import SHARED, Script, files_for, required
+from powargrid_lab.players.scripts import SHARED, Script, required
 
 _IF_A_CLASS = (
     "This counts as one student's. If it is a class, unzip it and grade its folder. "
@@ -89,7 +89,7 @@ def _check(found: Unpacked) -> None:
 
 def _lacks_modules(script: Script) -> bool:
     names = [name for source in script.files.values() for name in required(source)]
-    return any(name is None or script.files.keys().isdisjoint(files_for(name, script.main)) for name in names)
+    return any(name is None or script.file_of(name) is None for name in names)
 
 
 def _unread(found: Unpacked) -> Iterator[str]:
@@ -110,7 +110,7 @@ def _notes(choice: Choice) -> Iterator[str]:
         yield f"{main.name} is a file that a lesson writes."
     own = {name: source for name, source in script.files.items() if not name.startswith(SHARED)}
     named = {name for source in own.values() for name in required(source) if name}
-    shared = {re.split(r"[./]", name)[0] for name in named if own.keys().isdisjoint(files_for(name, script.main))}
+    shared = {re.split(r"[./]", name)[0].lower() for name in named if script.file_of(name) not in own}
     if (example := supplied.copy_of(script)) and supplied.is_untouched(script.files[script.main]):
         yield f"{main.name} is an unedited copy of {example}."
     elif borrowed := shared & _BUNDLED_BRAINS.keys():

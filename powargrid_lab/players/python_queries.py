@@ -160,4 +160,5 @@ def _index(value: Any, count: int, rule: str) -> int | None:
     """`value` if it is a whole number from 0 to below `count`, and None for None or any other number."""
     if type(value) is not int and not isinstance(value, Real | None):
         raise ArgumentError(f"{rule}, not {value!r}.")
-    return int(value) if value is not None and 0 <= value < count and value % 1 == 0 else None
+    number: Any = value
+    return int(number) if number is not None and 0 <= number < count and number % 1 == 0 else None

@@ -29,9 +29,10 @@ return function(situation, target)
 
   local choice = scoring.decision("weapon")
   local spots, directions = ailib.firingSpots(target)
+  local isForbidden, costOf = situation.isForbidden, Game.GetBuildCost
   for i = 1, #spots do
     local spot, weapon = spots[i], CANNONS[directions[i]] or TOWER
-    local price = not situation.isForbidden[spot] and Game.GetBuildCost(weapon.piece, spot.x, spot.y)
+    local price = not isForbidden[spot] and costOf(weapon.piece, spot.x, spot.y)
     if price then
       choice:add(spot, charge.addWorth(situation, {
         damage = P.damage_score * math.min(hpLeft, survey.damageOf(weapon)),

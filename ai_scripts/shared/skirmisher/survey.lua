@@ -4,6 +4,7 @@ local ailib = require "ailib"
 local P = require "skirmisher.params"
 
 local me, rules, enemies = Game.GetMe(), Game.GetRules(), ailib.enemies()
+local random = math.random
 local hasStructures = #Game.GetStructures() > 0
 
 local survey = {}
@@ -14,11 +15,12 @@ end
 
 -- A term that keeps equally good places from always being taken in the same order.
 function survey.noise()
-  return P.jitter > 0 and math.random(0, P.score_noise)
+  return P.jitter > 0 and random(0, P.score_noise)
 end
 
 local function forbiddenTiles()
   local list, set = {}, {}
+  if P.forbidden == "" then return list, set end
   for x, y in string.gmatch(P.forbidden, "(%d+)%s*,%s*(%d+)") do
     local tile = Game.GetTile(tonumber(x), tonumber(y))
     if tile then list[#list + 1], set[tile] = tile, true end

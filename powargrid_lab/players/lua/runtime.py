@@ -167,6 +167,8 @@ def _deny(*_: object) -> None:
 
 
 def _encoded(value: Any) -> Any:
+    if type(value) is int:  # by far the commonest
+        return value
     if isinstance(value, str):
         return value.encode(errors="replace")
     if isinstance(value, dict):

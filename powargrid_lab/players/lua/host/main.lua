@@ -10,6 +10,9 @@ local bytecodeOf, setup = ...
 local load, next, error, type, rawget = load, next, error, type, rawget
 local modules, originals = {}, {}
 
+setup.pause = 1000 -- memory grows tenfold between collections; at its limit, Lua still collects before it gives up
+collectgarbage("setpause", setup.pause)
+
 for name, value in next, _G do originals[name] = value end
 for _, name in next, { "bit32", "math", "string", "table" } do
   originals[name] = {}
@@ -30,8 +33,6 @@ local board, decisions, order = import "board", import "decisions", import "orde
 local parameters, loader, env = import "parameters", import "loader", import "environment"
 local output, loaded, watcher = import "output", false, nil
 
-setup.pause = 1000 -- memory grows tenfold between collections; at its limit, Lua still collects before it gives up
-collectgarbage("setpause", setup.pause)
 for edition = 2, setup.edition do import("edition_" .. edition .. "/init") end
 
 -- Lua searches the real globals, in no fixed order, for a function's name in an error message.

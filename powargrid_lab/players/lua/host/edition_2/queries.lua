@@ -56,11 +56,16 @@ function Debug.path(tiles, name, third)
   drawPath(tiles, name)
 end
 
-local prices = setup.python.prices
+local prices, askPrices = board.prices, setup.python.prices
+
+function Game.GetPrice(base, distance, third)
+  if base == Game then return prices[distance][third] end
+  return prices[base][distance]
+end
 
 function setup.python.prices(base, distance)
   guard.pay(COST_OF_PRICES)
-  return prices(base, distance)
+  return askPrices(base, distance)
 end
 
 return true
