@@ -11,7 +11,7 @@ dependencies:
   - jupyterlab>=4
   - lazy-loader>=0.3
   - loky>=3.4
-  - matplotlib-base>=3.8
+  - matplotlib-base>=3.8.1
   - numba>=0.60
   - numpy>=1.26
   - optuna>=3.5
