@@ -43,6 +43,15 @@ def test_an_agents_grid_of_booleans_is_a_fault_that_says_why():
     assert "booleans" in match.console.text[0]
 
 
+@pytest.mark.parametrize("jitter", [-1, np.nan, True, "1"])
+def test_an_agents_jitter_must_be_an_amount(jitter):
+    def agent(game):
+        game.find_path(np.ones(game.shape), [(5, 5)], jitter=jitter)
+
+    match = pl.Match("isle", [agent, "random"], seed=1).play()
+    assert match.console["text"].str.contains("jitter must be").any()
+
+
 def test_numpy_serves_wherever_pythons_own_numbers_and_lists_do(tmp_path):
     cost = pd.DataFrame(np.where(WALLS, 9, 1), dtype="Int64")
     assert pl.find_path(cost, *np.array(ENDS), np.False_, weight=np.float32(1)).cost == 4
@@ -127,6 +136,12 @@ def start():
         (lambda: pl.load(""), "must name a file"),
         (lambda: pl.Budget(seconds=True), "seconds"),
         (lambda: pl.MapEditor("isle", width=20), "resize"),
+        (lambda: start().each_player("powr"), "Did you mean 'power'"),
+        (lambda: pl.AI("skirmish", shared=3), "shared must name a folder"),
+        (lambda: pl.AI(pl.monte_carlo, shared="."), "no Lua script"),
+        (lambda: pl.Match("isle", ["random", np.array(["a", "b"])]), "An AI is"),
+        (lambda: pl.grade(".", one="no"), "one must be True or False"),
+        (lambda: pl.grade(None), "must name a file"),
         (lambda: pl.diff("random", "skirmish", []), "no finished turn"),
         (lambda: pl.diff("random", "skirmish", pl.Match("isle")), "no finished turn"),
     ],

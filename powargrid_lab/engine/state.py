@@ -8,9 +8,9 @@ import numpy as np
 
 from powargrid_lab.engine import calls, moves
 from powargrid_lab.engine import names as n
-from powargrid_lab.engine.layout import EVENT, GAME, PER_PIECE_RULES, PLAIN_RULES, TILE, Ints, Records
+from powargrid_lab.engine.layout import EVENT, GAME, PER_PIECE_RULES, PER_PLAYER, PLAIN_RULES, TILE, Ints, Records
 from powargrid_lab.engine.rules import RULE_NAMES, Rules
-from powargrid_lab.errors import ArgumentError, flag, is_several, whole_number
+from powargrid_lab.errors import ArgumentError, flag, is_several, unknown, whole_number
 
 _NO_EVENTS = np.zeros(0, EVENT)
 _MAX_CODE = 2**63 - 1
@@ -163,6 +163,8 @@ class State:
 
     def each_player(self, field: str) -> list[int]:
         """Each seat's `team`, `power`, latest `income`, or whether it is `alive`."""
+        if field not in PER_PLAYER:
+            raise ArgumentError(unknown("field", field, PER_PLAYER))
         values: list[int] = self.games[field][0, : self.games["players"].item()].tolist()
         return values
 

@@ -12,7 +12,7 @@ import pandas as pd
 from powargrid_lab import __version__
 from powargrid_lab.copying import Independent
 from powargrid_lab.engine.map_files import SKIRMISH_MAPS
-from powargrid_lab.errors import ArgumentError, FileError, whole_number
+from powargrid_lab.errors import ArgumentError, FileError, file_path, flag, whole_number
 from powargrid_lab.files import replacing, writing_to
 from powargrid_lab.grading import pages
 from powargrid_lab.grading.exports import GRADEBOOK, PAGES
@@ -76,12 +76,15 @@ def grade(
     of 40. `out` is by default beside `path`, with `-grades` added. Grading again plays only what has
     changed. `round_robin` also plays everyone against everyone, for a class rating.
     """
-    source = Path(path).expanduser().resolve()
+    one, round_robin = flag("one", one), flag("round_robin", round_robin)
+    source = Path(file_path(path, "submissions")).expanduser().resolve()
     if not source.exists():
         raise FileError(f"There is no file or folder {path}.")
     if whole_number("games", games, ONE_OF_EACH, 100_000) % ONE_OF_EACH:
         raise ArgumentError(f"games must be a multiple of {ONE_OF_EACH}, to cover every opponent, map and seat alike.")
-    folder = source.parent / f"{source.name}-grades" if out is None else Path(out).expanduser().resolve()
+    folder = source.parent / f"{source.name}-grades"
+    if out is not None:
+        folder = Path(file_path(out, "grades")).expanduser().resolve()
     if folder.is_relative_to(source):
         raise ArgumentError(f"Write the grades outside {source}, or they would be taken for a submission.")
     one = one or source.is_file()

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from os import PathLike
 from typing import Any
 
 from powargrid_lab.engine.map_files import MapLike, load_map
@@ -55,8 +56,12 @@ class Setup:
             bundled_ai(seat.ai or "skirmish") if ai is None else ai
             for seat, ai in zip(board.seats, seated, strict=True)
         ]
-        for seat, ai in enumerate(given):
-            players.append(players[given.index(ai)] if ai in given[:seat] else as_ai(ai))
+        read: dict[object, AI] = {}  # an AI that takes several seats is read once
+        for ai in given:
+            key = ai if isinstance(ai, str | PathLike) else id(ai)
+            if key not in read:
+                read[key] = as_ai(ai)
+            players.append(read[key])
         counts = board.plant_counts(plants)
         return cls(board, tuple(players), seed, counts, Rules().changed_by(rules), checked_budget(budget))
 

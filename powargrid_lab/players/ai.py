@@ -55,11 +55,14 @@ class AI(Brain):
     ) -> None:
         if isinstance(source, AI):
             vars(self).update(vars(source))
-        elif is_agent(source) or source == HUMAN:
+        elif isinstance(source, str) and source == HUMAN:
+            super().__init__(NO_SCRIPT)
+            self.name = self.label = HUMAN
+        elif is_agent(source):
             check_agent(source)
             agent: Any = source
-            super().__init__(NO_SCRIPT, python={} if source == HUMAN else {"turn": agent})
-            self.name = self.label = HUMAN if self.human else agent_name(source)
+            super().__init__(NO_SCRIPT, python={"turn": agent})
+            self.name = self.label = agent_name(source)
         else:
             self.name, self.reread = _locate(source)
             self.reread = partial(self.reread, _shared_folder(shared)) if shared else self.reread
@@ -69,6 +72,8 @@ class AI(Brain):
                 _warn_of_copies(source, self.script, shared)
         if shared and isinstance(source, AI):
             raise AIError("shared= goes with the path of a script, not with an AI that has been read already.")
+        if shared and not self.script.files:
+            raise AIError(f"shared= is a folder of Lua modules, and {self.name} is no Lua script.")
         if params:
             self.params = self.params | self.checked(params)
             self.label = f"{self.name}({', '.join(f'{key}={value}' for key, value in sorted(self.params.items()))})"
@@ -137,7 +142,7 @@ def _bundled() -> dict[str, Path]:
 
 def _locate(source: object) -> tuple[str, Callable[..., Script]]:
     """An AI's name, and a function that reads its script."""
-    if not isinstance(source, str | PathLike) or source == "":
+    if not isinstance(source, str | PathLike) or not str(source):
         raise AIError(f"An AI is a bundled name, a path, a Python function or an AI(...), not {source!r}.")
     if isinstance(source, str) and source in DEFINED:
         return source, DEFINED[source].latest_script
@@ -163,6 +168,8 @@ def _warn_of_copies(name: str, script: Script, shared: str | PathLike[str] | Non
 
 
 def _shared_folder(shared: str | PathLike[str]) -> Path:
+    if not isinstance(shared, str | PathLike):
+        raise AIError(f"shared must name a folder of Lua modules, not {shared!r}.")
     folder = Path(shared).expanduser().absolute()
     if not folder.is_dir():
         raise AIError(f"There is no folder {folder} to take shared modules from.")

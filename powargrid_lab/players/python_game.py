@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.names import Tile
-from powargrid_lab.errors import ArgumentError
+from powargrid_lab.errors import ArgumentError, is_number
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.python_grids import checked_grid
 from powargrid_lab.players.python_queries import Queries
@@ -96,6 +96,8 @@ class Game(Queries):
         purpose: str = "path",
     ) -> Path:
         """The cheapest route, by default from all your powered pieces. It keeps to land, and is logged."""
+        if not (is_number(jitter) and 0 <= jitter < math.inf):
+            raise ArgumentError(f"jitter must be a finite number that is 0 or more, not {jitter!r}.")
         state, grid = self._state, checked_grid("cost", cost, self.shape)
         board_costs.finish(
             state.games, state.tiles, self.me, float(jitter), self._seed(), np.empty(0, int), grid.ravel()
