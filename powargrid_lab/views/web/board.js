@@ -1,15 +1,19 @@
-// A board on a canvas: it draws a picture, and says which tile is under the pointer. It knows nothing of matches.
+// A board on a canvas: it draws a picture, zooms, and says which tile is under the pointer. It knows nothing of matches.
 
 import ART from "./art.json" with { type: "json" };
+import { Gestures } from "./gestures.js";
 import { drawFrame, drawHeat, drawHeatLabels, drawPath } from "./overlays.js";
 import { LABELS_FROM, drawPieces, drawTerrain, drawWires } from "./pieces.js";
 import { tileKey } from "./scene.js";
 import { isDark, watchTheme } from "./theme.js";
+import { Viewport } from "./viewport.js";
+import { ZOOM_GUTTER, ZoomButtons } from "./zoom_buttons.js";
 
 /**
  * @import { Ground, Heat, Path, Piece, Tile } from "./scene.js"
  * @import { Pen } from "./pieces.js"
  * @import { Theme } from "./theme.js"
+ * @import { Point } from "./viewport.js"
  *
  * @typedef {object} Picture
  * @property {Piece[]} pieces
@@ -27,9 +31,10 @@ const MARGIN = 5;
 export class Board {
   canvas = document.createElement("canvas");
   theme = ART.themes.light;
+  #view = new Viewport();
+  #buttons = new ZoomButtons((factor) => this.#zoom(factor, { x: 0, y: 0 }));
   #backdrop = document.createElement("canvas");
   #life = new AbortController();
-  #tile = 0;
   #ruler = RULER;
   #ratio = 1;
   /** @type {Picture} */
@@ -45,7 +50,15 @@ export class Board {
     this.#ground = ground;
     this.#onTheme = onTheme;
     this.canvas.width = this.canvas.height = 0;
-    host.append(this.canvas);
+    host.append(this.canvas, this.#buttons.element);
+    /** @type {import("./gestures.js").Movable} */
+    const movable = {
+      paints: () => this.#paints,
+      zoomed: () => this.#view.zoomed,
+      zoom: (factor, about) => this.#zoom(factor, this.#fromMiddle(about)),
+      pan: (by) => this.#pan(by),
+    };
+    new Gestures(host, this.canvas, movable, this.#life.signal);
     const resizing = new ResizeObserver(() => this.#layOut());
     resizing.observe(host);
     this.#life.signal.addEventListener("abort", () => resizing.disconnect());
@@ -75,41 +88,85 @@ export class Board {
     sketch?.(pen);
     if (labelled) drawHeatLabels(pen, labelled, pieces);
     over?.(pen);
+    this.#drawRulers(pen.ctx);
   }
 
   /** @param {{clientX: number, clientY: number}} pointer @returns {Tile | null} */
   tileAt({ clientX, clientY }) {
     const { left, top } = this.canvas.getBoundingClientRect();
-    const [x, y] = [clientX - left, clientY - top].map((pixels) => Math.floor((pixels - this.#ruler) / this.#tile));
+    const { tile, size, hidden } = this.#view;
+    const [across, down] = [clientX - left - this.#ruler, clientY - top - this.#ruler];
+    if (across < 0 || down < 0 || across >= size.x || down >= size.y) return null;
+    const [x, y] = [Math.floor((across + hidden.x) / tile), Math.floor((down + hidden.y) / tile)];
     return this.#ground.grid[y]?.[x] ? [x, y] : null;
   }
 
   destroy() {
     this.#life.abort();
     this.canvas.remove();
+    this.#buttons.element.remove();
   }
 
+  get #tile() {
+    return this.#view.tile;
+  }
+
+  /** An owner that paints with drags gives the canvas `touch-action: none`. The board is then panned in other ways. */
+  get #paints() {
+    return getComputedStyle(this.canvas).touchAction === "none";
+  }
+
+  /** @param {number} factor @param {Point} about from the middle of the view */
+  #zoom(factor, about) {
+    this.#view.zoomBy(factor, about);
+    this.#showView();
+  }
+
+  /** @param {Point} by */
+  #pan(by) {
+    this.#view.panBy(by);
+    this.#showView();
+  }
+
+  /** @param {Point} place in the window @returns {Point} */
+  #fromMiddle({ x, y }) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    const { size } = this.#view;
+    return { x: x - left - this.#ruler - size.x / 2, y: y - top - this.#ruler - size.y / 2 };
+  }
+
+  /** The buttons go beside the board or below it, whichever leaves it larger. */
   #layOut() {
-    const { clientWidth, clientHeight } = this.#host;
-    const [columns, rows] = [this.#ground.grid[0].length, this.#ground.grid.length];
-    const fit = Math.min((clientWidth - RULER - MARGIN) / columns, (clientHeight - RULER - MARGIN) / rows);
-    if (fit <= 0) return;
+    const [width, height] = [this.#host.clientWidth - RULER - MARGIN, this.#host.clientHeight - RULER - MARGIN];
+    if (Math.min(width, height) <= ZOOM_GUTTER) return;
     const dark = isDark(this.#host);
     this.theme = ART.themes[dark ? "dark" : "light"];
     this.#onTheme?.(this.theme, dark);
 
-    // Tiles are whole device pixels, so that their edges are sharp.
-    const ratio = (this.#ratio = devicePixelRatio);
-    this.#tile = Math.max(1, Math.floor(fit * ratio)) / ratio;
-    this.#ruler = Math.round(RULER * ratio) / ratio;
-    const [width, height] = [columns, rows].map((tiles) => Math.round((RULER + tiles * this.#tile + MARGIN) * ratio));
+    const tiles = { x: this.#ground.grid[0].length, y: this.#ground.grid.length };
+    const fit = (/** @type {Point} */ room) => Math.min(room.x / tiles.x, room.y / tiles.y);
+    const beside = { x: width - ZOOM_GUTTER, y: height };
+    const below = { x: width, y: height - ZOOM_GUTTER };
+    const room = fit(beside) >= fit(below) ? beside : below;
+    this.#buttons.place(room === beside);
+    this.canvas.style[room === beside ? "right" : "bottom"] = `${ZOOM_GUTTER}px`;
+    this.canvas.style[room === beside ? "bottom" : "right"] = "0";
+    this.#ratio = devicePixelRatio;
+    this.#ruler = Math.round(RULER * this.#ratio) / this.#ratio;
+    this.#view.arrange(room, tiles, this.#ratio);
+    this.#showView();
+  }
+
+  #showView() {
+    const { tile, size, hidden, zoomed } = this.#view;
+    const ratio = this.#ratio;
+    const [width, height] = [size.x, size.y].map((length) => Math.round((RULER + length + MARGIN) * ratio));
     for (const canvas of [this.canvas, this.#backdrop]) Object.assign(canvas, { width, height });
     Object.assign(this.canvas.style, { width: `${width / ratio}px`, height: `${height / ratio}px` });
-    Object.assign(this.canvas.dataset, { origin: this.#ruler, tile: this.#tile });
-
-    const pen = this.#pen(this.#backdrop);
-    drawTerrain(pen);
-    this.#drawRulers(pen.ctx, columns, rows);
+    this.#host.style.touchAction = zoomed ? "none" : "pan-x pan-y"; // one finger may scroll the page
+    Object.assign(this.canvas.dataset, { origin: this.#ruler, tile, hiddenX: hidden.x, hiddenY: hidden.y });
+    this.#buttons.update(this.#view, this.#paints);
+    drawTerrain(this.#pen(this.#backdrop));
     this.draw(this.#picture);
   }
 
@@ -120,20 +177,34 @@ export class Board {
     ctx.resetTransform();
     ctx.clearRect(0, 0, canvas.width, canvas.height);
     if (backdrop) ctx.drawImage(backdrop, 0, 0);
-    const [scale, origin] = [this.#tile * this.#ratio, (this.#ruler + this.#tile / 2) * this.#ratio];
-    ctx.setTransform(scale, 0, 0, scale, origin, origin);
+    const { tile, hidden } = this.#view;
+    const [left, top] = [hidden.x, hidden.y].map((length) => (this.#ruler + tile / 2 - length) * this.#ratio);
+    ctx.setTransform(tile * this.#ratio, 0, 0, tile * this.#ratio, left, top);
     Object.assign(ctx, { lineJoin: "round", textAlign: "center", textBaseline: "middle" });
-    return { ctx, theme: this.theme, ground: this.#ground, tile: this.#tile };
+    return { ctx, theme: this.theme, ground: this.#ground, tile };
   }
 
-  /** @param {CanvasRenderingContext2D} ctx @param {number} columns @param {number} rows */
-  #drawRulers(ctx, columns, rows) {
-    const [tile, ruler] = [this.#tile, this.#ruler];
-    const every = [1, 2, 5, 10, 20].find((step) => step * tile >= (step > 2 ? 28 : 18)) ?? 50;
+  /** @param {CanvasRenderingContext2D} ctx */
+  #drawRulers(ctx) {
+    const { tile, size, hidden, zoomed } = this.#view;
+    const ruler = this.#ruler;
     ctx.setTransform(this.#ratio, 0, 0, this.#ratio, 0, 0);
-    ctx.font = `${tile > 50 ? 15 : 11}px system-ui, sans-serif`;
+    if (zoomed) {
+      const [right, bottom] = [ruler + size.x, ruler + size.y];
+      ctx.clearRect(0, 0, ruler, bottom);
+      ctx.clearRect(0, 0, right, ruler);
+      ctx.clearRect(right, 0, 2 * MARGIN, bottom + 2 * MARGIN);
+      ctx.clearRect(0, bottom, right, 2 * MARGIN);
+    }
+    const { grid } = this.#ground;
+    const long = Math.max(grid.length, grid[0].length) > 100; // numbers of three digits
+    const every = [1, 2, 5, 10, 20].find((step) => step * tile >= (step > 2 || long ? 28 : 18)) ?? 50;
+    ctx.font = `${tile > 50 && !long ? 15 : 11}px system-ui, sans-serif`;
     ctx.fillStyle = this.theme.muted;
-    for (let x = 0; x < columns; x += every) ctx.fillText(String(x), ruler + (x + 0.5) * tile, ruler / 2 + 1);
-    for (let y = 0; y < rows; y += every) ctx.fillText(String(y), ruler / 2, ruler + (y + 0.5) * tile);
+    for (let number = 0; number < Math.max(grid.length, grid[0].length); number += every) {
+      const [across, down] = [hidden.x, hidden.y].map((length) => (number + 0.5) * tile - length);
+      if (number < grid[0].length && across >= 0 && across < size.x) ctx.fillText(String(number), ruler + across, ruler / 2 + 1);
+      if (number < grid.length && down >= 0 && down < size.y) ctx.fillText(String(number), ruler / 2, ruler + down);
+    }
   }
 }

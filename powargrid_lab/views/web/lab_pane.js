@@ -105,12 +105,12 @@ export class LabPane {
     /** @type {Tile | null} */
     let last = null;
     canvas.onpointerdown = (event) => {
-      if (event.button !== 0 || !(last = this.#tileAt(event))) return;
+      if (event.button !== 0 || !(last = this.#board.tileAt(event))) return;
       canvas.setPointerCapture(event.pointerId);
       pointing.press(last);
     };
     canvas.onpointermove = (event) => {
-      const tile = this.#tileAt(event);
+      const tile = this.#board.tileAt(event);
       pointing.hover(tile);
       if (!last || !tile || sameTile(last, tile)) return;
       pointing.drag(tilesBetween(last, tile));
@@ -118,19 +118,6 @@ export class LabPane {
     };
     canvas.onpointerup = canvas.onpointercancel = () => (last = null);
     canvas.onpointerleave = () => pointing.hover(null);
-  }
-
-  /** A board with more tiles than the stage has pixels is shrunk by CSS, which `Board` does not know.
-   * @param {PointerEvent} event */
-  #tileAt({ clientX, clientY }) {
-    const { canvas } = this.#board;
-    const { left, top, width, height } = canvas.getBoundingClientRect();
-    const [fullWidth, fullHeight] = [canvas.style.width, canvas.style.height].map(parseFloat);
-    const scale = Math.min(width / fullWidth, height / fullHeight);
-    return this.#board.tileAt({
-      clientX: left + fullWidth / 2 + (clientX - left - width / 2) / scale,
-      clientY: top + fullHeight / 2 + (clientY - top - height / 2) / scale,
-    });
   }
 }
 

@@ -30,8 +30,17 @@ function tracePart({ fill, edge, circle, points = [] }) {
   return { path, fill, edge };
 }
 
+/** Whether a point is so far off the canvas that nothing drawn about it would show, as most are on a zoomed board.
+ * @param {CanvasRenderingContext2D} ctx @param {number} x @param {number} y @param {number} reach in tiles */
+function outOfView(ctx, x, y, reach) {
+  const { a: scale, e: left, f: top } = ctx.getTransform();
+  const before = left + (x + reach) * scale < 0 || top + (y + reach) * scale < 0;
+  return before || left + (x - reach) * scale > ctx.canvas.width || top + (y - reach) * scale > ctx.canvas.height;
+}
+
 /** @param {Pen} pen @param {string} name @param {number} x @param {number} y @param {Record<string, any>} palette */
 export function drawShape({ ctx }, name, x, y, palette, quarterTurns = 0) {
+  if (outOfView(ctx, x, y, 1)) return;
   ctx.save();
   ctx.translate(x, y);
   ctx.rotate((quarterTurns * Math.PI) / 2);
@@ -49,6 +58,7 @@ export function drawShape({ ctx }, name, x, y, palette, quarterTurns = 0) {
  * @param {Pen} pen @param {string} text @param {number} x @param {number} y @param {number} size
  * @param {string} colour @param {string} halo */
 export function drawText({ ctx, tile }, text, x, y, size, colour, halo) {
+  if (outOfView(ctx, x, y, size * text.length)) return;
   ctx.save();
   ctx.translate(x, y);
   ctx.scale(1 / tile, 1 / tile); // browsers lay out very small fonts badly
