@@ -2,8 +2,10 @@
 
 import multiprocessing
 import os
+import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextvars import ContextVar
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
@@ -18,6 +20,9 @@ Tag = TypeVar("Tag")
 
 MAX_WORKERS = 1024
 MAX_TRIES = 4
+
+# A thread cannot be interrupted from the keyboard. One that waits for workers can give this event that part.
+INTERRUPT: ContextVar[threading.Event | None] = ContextVar("interrupt", default=None)
 
 
 class Workers:
@@ -79,7 +84,10 @@ class Workers:
         self, submit: Callable[[Any], Future[Any]], waiting: Iterator[tuple[Tag, Any]]
     ) -> Generator[tuple[Tag, Any]]:
         running: dict[Future[Any], tuple[Tag, Any, int]] = {}
+        interrupt = INTERRUPT.get()
         while True:
+            if interrupt and interrupt.is_set():
+                raise KeyboardInterrupt
             for tag, argument in islice(waiting, 2 * self.count - len(running)):
                 running[submit(argument)] = (tag, argument, 1)
             if not running:

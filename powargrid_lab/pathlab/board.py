@@ -1,8 +1,8 @@
 """What the lab searches on, whether that is a game's position or a plain grid."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.errors import ArgumentError, in_order, is_number, is_several, unknown, whole_number
+from powargrid_lab.pathlab.console import Console
 from powargrid_lab.pathlab.settings import Settings
 from powargrid_lab.players.lua.probes import Request
 from powargrid_lab.views.scene import Data
@@ -19,7 +20,10 @@ Tiles = tuple[Tile, ...]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Board(ABC):
-    """A board never changes; painting gives a new one. `starts` and `goals` are None where the AI chooses them."""
+    """A board never changes; painting gives a new one. `starts` and `goals` are None where the AI chooses them.
+
+    `beneath` has the ground that paint has covered: a terrain's code in a game, and a cost on a plain grid.
+    """
 
     BRUSHES: ClassVar[tuple[str, ...]]
     SLIDERS: ClassVar[tuple[str, ...]]
@@ -31,6 +35,7 @@ class Board(ABC):
     goals: Tiles | None = None
     forbidden: Tiles = ()
     diagonal: bool = False
+    beneath: Mapping[Tile, float] = field(default_factory=dict)
 
     @property
     @abstractmethod
@@ -48,12 +53,20 @@ class Board(ABC):
         """The pieces, as the views take them."""
 
     @abstractmethod
-    def request(self, settings: Settings) -> Request:
+    def request(self, settings: Settings, console: Console) -> Request:
         """The search to run. Raises ScriptError if the user's code fails."""
 
     @abstractmethod
+    def _ground_at(self, tile: Tile) -> float:
+        """A tile's ground, in the terms of `beneath`."""
+
+    @abstractmethod
     def _covered(self, brush: str, tiles: Tiles) -> Self:
-        """With terrain or pieces on `tiles`."""
+        """With terrain or pieces on `tiles`. The brush `erase` leaves open ground."""
+
+    @abstractmethod
+    def _with_ground(self, ground: Mapping[Tile, float]) -> Self:
+        """With that ground under some tiles that have nothing on them."""
 
     def painted(self, brush: str, tiles: Tiles) -> Self:
         if brush not in self.BRUSHES:
@@ -61,8 +74,24 @@ class Board(ABC):
         if brush == "forbidden":
             return replace(self, forbidden=tuple(dict.fromkeys(self.forbidden + tiles)))
         if brush == "erase":
-            return replace(self._covered(brush, tiles), forbidden=without(self.forbidden, tiles))
-        return self._covered(brush, without(tiles, (self.starts or ()) + (self.goals or ())))
+            return self._erased(tiles)
+        tiles = without(tiles, self._ends)
+        beneath = {tile: self._ground_at(tile) for tile in tiles} | dict(self.beneath)
+        return replace(self._covered(brush, tiles), beneath=beneath)
+
+    def _erased(self, tiles: Tiles) -> Self:
+        """Paint and marks come off, and show what they covered. A tile with neither is cleared."""
+        only_marked = without(self.forbidden, self.beneath)
+        beneath = dict(self.beneath)
+        uncovered = {tile: beneath.pop(tile) for tile in tiles if tile in beneath}
+        for tile in self._ends:  # no wall may come back under these
+            uncovered.pop(tile, None)
+        board = self._covered("erase", without(tiles, only_marked))._with_ground(uncovered)
+        return replace(board, beneath=beneath, forbidden=without(self.forbidden, tiles))
+
+    @property
+    def _ends(self) -> Tiles:
+        return (self.starts or ()) + (self.goals or ())
 
     def moved(self, old: Tile, new: Tile) -> Self | None:
         """With the start or goal on `old` moved to `new`; None if there is none, or it cannot stand there."""

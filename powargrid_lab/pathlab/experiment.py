@@ -1,18 +1,21 @@
 """Everything that is set in a lab, and the searches that follow from it."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeAlias
 
-from powargrid_lab.errors import ArgumentError, flag, unknown, whole_number
+import numpy as np
+
+from powargrid_lab.errors import ArgumentError, ScriptError, flag, unknown, whole_number
 from powargrid_lab.pathlab import settings as thinking
 from powargrid_lab.pathlab.board import Board
+from powargrid_lab.pathlab.console import Console
 from powargrid_lab.pathlab.game_board import GameBoard
 from powargrid_lab.pathlab.searches import Search
 from powargrid_lab.pathlab.settings import WEIGHTS, Settings
 from powargrid_lab.pathlab.students import StudentSearch
 from powargrid_lab.play.setup import MAX_SEED, derive_seed
-from powargrid_lab.players.lua.probes import Request
 
 Versus: TypeAlias = str | dict[str, Any] | StudentSearch | None
 
@@ -66,21 +69,26 @@ class Experiment:
 
     def on(self, board: Board) -> "Experiment":
         """With the searches run on a board."""
-
-        def run(settings: Settings, request: Request) -> Search:
-            return Search.run(settings.describe(board.usual), request, board.shape[1])
-
-        searches = [run(self.settings, board.request(self.settings))]
+        searches = [_search(board, self.settings)]
         if isinstance(self.versus, StudentSearch):
             searches.append(self.versus.run(board, searches[0]))
         elif self.versus is not None:
             other, request = self._other_settings(board), searches[0].request
             if replace(other, heuristic_weight=self.settings.heuristic_weight) == self.settings:
                 request = request._replace(options=request.options | {"weight": other.heuristic_weight})
+                searches.append(Search.run(other.describe(board.usual), request, board.shape[1]))
             else:
-                request = board.request(other)
-            searches.append(run(other, request))
+                searches.append(_search(board, other))
         return replace(self, board=board, look=replace(self.look, step=None), searches=tuple(searches))
+
+    def searches_like(self, other: "Experiment") -> bool:
+        """Whether the board and the settings are the other's, and Python functions gave the same values."""
+        if self.board is not other.board or self.settings != other.settings:
+            return False
+        mine, theirs = self.searches[0].request, other.searches[0].request
+        if mine is theirs:
+            return True
+        return np.array_equal(mine.cost, theirs.cost) and np.array_equal(mine.options["h"], theirs.options["h"])
 
     def _other_settings(self, board: Board) -> Settings:
         if isinstance(self.versus, dict):
@@ -89,6 +97,23 @@ class Experiment:
             hint = "It can also be a dict of settings, or None; for your own search, use show_search."
             raise ArgumentError(f"{unknown('versus', self.versus, [*WEIGHTS, 'unchanged'])} {hint}")
         return board.usual if self.versus == "unchanged" else self.settings.changed({"heuristic_weight": self.versus})
+
+
+def _search(board: Board, settings: Settings) -> Search:
+    """Raises ScriptError if the user's code fails."""
+    console = Console()
+    with console.explaining_errors():
+        with console.hearing_python() if settings.uses_python else nullcontext():
+            request = board.request(settings, console)
+        if isinstance(settings.cost_function, str) and np.isinf(request.cost).all() and _has_open_ground(board):
+            raise ScriptError("The cost function blocks every tile, as nil does. Is a `return` missing?")
+    search = Search.run(settings.describe(board.usual), request, board.shape[1])
+    return replace(search, printed=tuple(console.lines), warning=console.warning)
+
+
+def _has_open_ground(board: Board) -> bool:
+    land = sum(row.count(".") for row in board.ground["grid"])
+    return land > sum(map(board.is_land, board.forbidden))
 
 
 def _changed_board(board: Board, name: str, value: Any) -> Board:

@@ -1,6 +1,7 @@
 """A position of the game. Its searches are the ones that the AI asks for when it is put there."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -13,10 +14,12 @@ from powargrid_lab.engine.names import Tile
 from powargrid_lab.engine.state import State
 from powargrid_lab.pathlab import scripts
 from powargrid_lab.pathlab.board import Board, Tiles, tiles_of
+from powargrid_lab.pathlab.console import Console
 from powargrid_lab.pathlab.settings import Settings
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.brain import Brain
+from powargrid_lab.players.log import Message
 from powargrid_lab.players.lua.probes import Request
 from powargrid_lab.search.searcher import Searcher
 from powargrid_lab.views import scene
@@ -70,17 +73,21 @@ class GameBoard(Board):
         label = f"skirmish({settings.describe(self.usual).removeprefix('A*, ')})"
         return AI.of(scripts.brain("lab_ai", settings, ai.params), "skirmish", label)
 
-    def request(self, settings: Settings) -> Request:
+    def request(self, settings: Settings, console: Console) -> Request:
         ai = self.ai(settings)
-        found = self._searches(ai, "advance") if self.goals is None else []
+        found = self._advances(ai, console) if self.goals is None else []
         if not found:  # with nowhere to shoot from, the AI does not search at all
             params = ai.params | {"goals": _text(self.goals or ())}
-            found = self._searches(scripts.brain("to_goals", settings, params), "advance")
+            found = self._advances(scripts.brain("to_goals", settings, params), console)
         return found[0] if self.starts is None else found[0]._replace(starts=self.numbers(self.starts))
 
-    def _searches(self, ai: Brain, purpose: str) -> list[Request]:
-        found = scripts.searches(ai, self.state, self.seat_seed, self.setup.budget)
-        return [request for request in found if request.purpose == purpose]
+    def _advances(self, ai: Brain, console: Console) -> list[Request]:
+        def hear(messages: list[Message]) -> None:
+            """The AI plans again after acting, but only its first plan is on show."""
+            console.add([message for message in messages if message.step == messages[0].step])
+
+        found = scripts.searches(ai, self.state, self.seat_seed, self.setup.budget, hear)
+        return [request for request in found if request.purpose == "advance"]
 
     @cached_property
     def reach(self) -> Reach:
@@ -102,7 +109,7 @@ class GameBoard(Board):
 
     def moved(self, old: Tile, new: Tile) -> Self | None:
         """Pieces can be moved too, and the AI's own starts and goals follow them."""
-        if old in (self.starts or ()) + (self.goals or ()):
+        if old in self._ends:
             return super().moved(old, new)
         state, (here, there) = self.state.copy(), self.numbers([old, new])
         tiles = state.tiles
@@ -124,6 +131,15 @@ class GameBoard(Board):
             for field, value in {"kind": n.LINE, "owner": owner, "piece": places, "hp": state.rules["line_hp"]}.items():
                 state.tiles[field][places] = value
         return replace(self, state=_rewired(state))
+
+    def _ground_at(self, tile: Tile) -> float:
+        return int(self.state.tiles["terrain"][tile.y * self.state.width + tile.x])
+
+    def _with_ground(self, ground: Mapping[Tile, float]) -> Self:
+        state, places = self.state.copy(), self.numbers(ground)
+        is_bare = state.tiles["kind"][places] == n.EMPTY  # a plant may have been moved there since
+        state.tiles["terrain"][places[is_bare]] = np.array([*ground.values()])[is_bare]
+        return replace(self, state=state)
 
     def _enemy(self) -> int:
         teams, alive = self.state.each_player("team"), self.state.each_player("alive")

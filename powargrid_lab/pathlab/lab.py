@@ -1,5 +1,6 @@
 """`PathLab`: change how the AI searches, and see what follows."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -134,6 +135,8 @@ class PathLab(Independent):
         with self._lock:
             before = self._experiment
             yield before
+            if self._trial and not self._experiment.searches_like(before):
+                self._trial.outdated = True
             if self._widget is not None:
                 self._widget.show(self._scene(panes=self._experiment.searches is not before.searches))
 
@@ -179,8 +182,9 @@ class PathLab(Independent):
         They play whole games on the lab's map, without what was painted on it. `options` are those of `compare`,
         such as `maps` and `games`. With `background=True` this returns a `Trial` at once.
         """
-        board, ai = self._game("does_it_win"), self.ai
-        background = flag("background", background)
+        board, background = self._game("does_it_win"), flag("background", background)
+        self._search_with_python_as_it_is()
+        ai = self.ai.frozen()
         setup, rival = board.setup, AI(board.base, name="the unchanged AI") if opponent is None else opponent
         maps = {setup.map.name.lower(): setup.map}  # the name sets the seeds, so a bundled map keeps its usual one
         usual: dict[str, Any] = {"maps": maps, "rules": setup.rules, "budget": setup.budget, "progress": False}
@@ -191,12 +195,29 @@ class PathLab(Independent):
             return compare(ai, rival, watch=watch, **usual | options)
 
         self._cancel()
-        trial = self._trial = Trial(ai.label, play, self._show_trial)
+        trial = self._trial = Trial(ai.label, self._caveat(), play, self._show_trial)
         if background:
             trial.start()
             return trial
         trial.run()
         return trial.wait()
+
+    def _search_with_python_as_it_is(self) -> None:
+        """A function's globals may have changed since it made the search on show."""
+        with self._changing() as now:
+            if now.settings.uses_python and not (fresh := now.on(now.board)).searches_like(now):
+                self._experiment = fresh
+
+    def _caveat(self) -> str | None:
+        board = self._game("does_it_win")
+        left_out = []
+        if board.pieces != self._first_board.pieces or board.ground != self._first_board.ground:
+            left_out.append("the terrain and pieces that you changed")
+        if board.starts is not None or board.goals is not None:
+            left_out.append("the starts and goals that you placed")
+        if not left_out:
+            return None
+        return f"The games begin on the map as it is, without {' or '.join(left_out)}."
 
     @property
     def trial(self) -> Trial | None:
@@ -242,7 +263,13 @@ class PathLab(Independent):
     def _scene(self, panes: bool) -> dict[str, Any]:
         experiment = self._experiment
         scene = scenes.live(experiment) | {"trial": self._trial.scene() if self._trial else None}
+        scene["variable"] = self._variable()
         return scene | {"panes": scenes.panes(experiment)} if panes else scene
+
+    def _variable(self) -> str:
+        """What the notebook calls this lab, for the code that the widget offers to copy."""
+        names = [name for name, value in vars(sys.modules["__main__"]).copy().items() if value is self]
+        return next((name for name in names if name.isidentifier() and not name.startswith("_")), "lab")
 
     def draw(self, ax: Any = None) -> "Figure":
         """The lab as a matplotlib figure. `ax` is one Axes for the first search, or two for both."""
@@ -264,5 +291,5 @@ class PathLab(Independent):
         return data | picture | {"text/plain": repr(self)}, metadata | size
 
     def __repr__(self) -> str:
-        searches = "; ".join(f"{search.label}: {search.summary}" for search in self._experiment.searches)
+        searches = "; ".join(search.description for search in self._experiment.searches)
         return f"<PathLab on {self._experiment.board.name}. {searches}>"

@@ -77,6 +77,8 @@ def _caption(search: Search) -> Data:
         "summary": search.summary,
         "optimal": search.gap < SMALL_GAP and not search.problem,
         "problem": search.problem,
+        "warning": search.warning,
+        "printed": search.printed,
         "expanded": search.expanded,
         "weight": search.weight if search.weight < math.inf else None,
     }

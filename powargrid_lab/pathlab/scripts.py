@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from powargrid_lab.errors import ScriptError
 from powargrid_lab.pathlab.settings import Settings, language
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.log import Message
 from powargrid_lab.players.lua import probes
 from powargrid_lab.players.parameters import Value, plain
 from powargrid_lab.players.scripts import Script, gather
@@ -46,10 +47,12 @@ def brain(main: str, settings: Settings, params: Mapping[str, Value]) -> Brain:
     return Brain(script(main, *lua), values, python)
 
 
-def searches(ai: Brain, state: State, seed: int, budget: Budget) -> list[probes.Request]:
+def searches(
+    ai: Brain, state: State, seed: int, budget: Budget, hear: Callable[[list[Message]], None] | None = None
+) -> list[probes.Request]:
     """The searches of a turn. A mistake is reported without the calls that are not the user's."""
     try:
-        return probes.searches(ai, state, seed, budget)
+        return probes.searches(ai, state, seed, budget, hear)
     except ScriptError as error:
         message, _, calls = str(error).partition("\nstack traceback:\n")
         users = [call for call in calls.splitlines() if not _NOT_THE_USERS.match(call.strip()) and ".lua:" in call]

@@ -25,7 +25,8 @@ class Search(Independent):
     """One search in the lab. Tiles are `(x, y)`, and grids are indexed `[y, x]`.
 
     `cost` is the path's, jitter included, and `inf` with no path. `problem` says what went wrong with a search
-    of your own.
+    of your own. `printed` has the lines that your cost function and heuristic printed, and `warning` says if one
+    of them seems to be mistaken.
     """
 
     label: str
@@ -36,6 +37,8 @@ class Search(Independent):
     trace: Records
     problem: str | None = None
     is_students: bool = False
+    printed: tuple[str, ...] = ()
+    warning: str | None = None
 
     @classmethod
     def run(cls, label: str, request: Request, width: int) -> "Search":
@@ -158,8 +161,15 @@ class Search(Independent):
         size = f"cost {round(self.cost, 2):,g} · {steps:,} step{'s' * (steps != 1)}"
         return f"{size} · {work} · {gap if self.gap else 'optimal'}"
 
+    @property
+    def description(self) -> str:
+        """The label and the summary, and anything else that should be read."""
+        printed = "What was printed is in .printed" if self.printed else None
+        notes = [note.rstrip(".") for note in (self.problem, self.warning, printed) if note]
+        return ". ".join([f"{self.label}: {self.summary}", *notes])
+
     def __repr__(self) -> str:
-        return f"<Search {self.label}: {self.summary}{f'. {self.problem}' if self.problem else ''}>"
+        return f"<Search {self.description}>"
 
     @cached_property
     def _expansions(self) -> Ints:

@@ -37,6 +37,10 @@ class Settings:
         """By the names that the sandbox knows their jobs by."""
         return {"cost": self.cost_function, "heuristic": self.heuristic}
 
+    @property
+    def uses_python(self) -> bool:
+        return any(map(callable, self.functions.values()))
+
     def describe(self, usual: "Settings") -> str:
         """The algorithm, and what differs from the `usual` settings."""
         weight = self.heuristic_weight

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from powargrid_lab.copying import Live
 from powargrid_lab.experiments.sequential import SequentialTest
+from powargrid_lab.experiments.workers import INTERRUPT
 from powargrid_lab.views.scene import Data
 
 if TYPE_CHECKING:
@@ -20,36 +21,45 @@ Watch = Callable[[SequentialTest], bool]
 class Trial(Live):
     """A comparison under way. `score`, `interval` and `games` are as far as it has got.
 
-    `wait()` returns the finished `Comparison`, and `cancel()` ends it after the games in hand.
+    `wait()` returns the finished `Comparison`, and `cancel()` ends it with the games that are finished. It is
+    `outdated` once the lab has been changed, and `caveat` says what was on show that the games leave out.
     """
 
     _instead = "Copy the comparison that wait() returns."
 
-    def __init__(self, label: str, play: Callable[[Watch], "Comparison"], report: Callable[[], None]) -> None:
+    def __init__(
+        self, label: str, caveat: str | None, play: Callable[[Watch], "Comparison"], report: Callable[[], None]
+    ) -> None:
         self.label, self.score, self.interval, self.games = label, 0.5, (0.0, 1.0), 0
-        self.running, self.cancelled = True, False
+        self.running, self.outdated, self.caveat = True, False, caveat
         self.result: Comparison | None = None
         self._play, self._report, self._reported = play, report, 0.0
         self._error: BaseException | None = None
-        self._finished = threading.Event()
+        self._finished, self._cancelled = threading.Event(), threading.Event()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
 
     def start(self) -> None:
         threading.Thread(target=self.run, name="powargrid trial", daemon=True).start()
 
     def run(self) -> None:
+        usual = INTERRUPT.set(self._cancelled)
         try:
             self._report()
             self.result = self._play(self._watch)
         except (Exception, KeyboardInterrupt) as error:
             self._error = error
         finally:
+            INTERRUPT.reset(usual)
             self.running = False
             self._finished.set()
             self._report()
 
     def cancel(self) -> None:
         if self.running:
-            self.cancelled = True
+            self._cancelled.set()
             self._report()
 
     def wait(self) -> "Comparison":
@@ -81,7 +91,8 @@ class Trial(Live):
     def scene(self) -> Data:
         verdict = "failed" if self._error else None if self.result is None else self.result.verdict
         so_far = {"score": self.score, "interval": self.interval}
-        return {"running": self.running, "verdict": verdict, "text": self.text} | so_far
+        words = {"text": self.text, "caveat": self.caveat}
+        return {"running": self.running, "outdated": self.outdated, "verdict": verdict} | words | so_far
 
     def __repr__(self) -> str:
-        return f"<Trial: {self.text}>"
+        return f"<Trial{' of earlier settings' if self.outdated else ''}: {self.text}>"

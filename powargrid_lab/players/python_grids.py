@@ -31,8 +31,8 @@ def checked_grid(job: str, values: Any, shape: tuple[int, int]) -> Floats:
     """What a user's function returned, as an array of that shape with no negative number or NaN."""
     grid = as_numbers(f"The {job}", np.nan if values is None else values)
     if grid.shape != shape:
-        got = "None" if values is None else f"shape {grid.shape}"
-        raise ArgumentError(f"The {job} function must return an array of shape {shape}, indexed [y, x]; not {got}.")
+        got = "None. Is a `return` missing?" if values is None else f"shape {grid.shape}."
+        raise ArgumentError(f"The {job} function must return an array of shape {shape}, indexed [y, x]; not {got}")
     if not (grid >= 0).all():
         raise ArgumentError(describe_bad_value(job, grid.ravel(), shape[1]))
     return np.array(grid, order="C")

@@ -82,7 +82,7 @@ class _Pane:
         self._arrows()
         if pane["path"]:
             halo = withStroke(linewidth=size * 0.24, foreground=THEME["paper"])
-            style: Data = {"color": THEME["ink"], "linewidth": size * 0.13, "path_effects": [halo], "zorder": 3}
+            style: Data = {"color": THEME["ink"], "linewidth": size * 0.13, "path_effects": [halo], "zorder": 4.5}
             self.ax.add_line(Line2D(*zip(*pane["path"], strict=True), gid="path", **style))
         for kind, marker in (("start", "o"), ("goal", "D")):
             tiles = [divmod(number, self.shape[1])[::-1] for number in pane[f"{kind}s"].tolist()]
@@ -178,9 +178,9 @@ class _Pane:
         style: Data = {"frameon": False, "fontsize": 8, "borderpad": 0, "columnspacing": 1.2, "handlelength": 1.1}
         columns = max(1, int(room / 68))
         ax.legend(handles=self.key, loc="upper left", bbox_to_anchor=(0, 0), ncols=columns, **style)
-        if pane["problem"]:
+        if problem := pane["problem"] or pane["warning"]:
             below = offset_copy(ax.transAxes, figure.figure, y=-32, units="points")
-            text = "\n".join(textwrap.fill(line, int(room / 4.6)) for line in pane["problem"][:400].splitlines())
+            text = "\n".join(textwrap.fill(line, int(room / 4.6)) for line in problem[:400].splitlines())
             ax.text(0, 0, text, transform=below, size=8.5, va="top", color=COLOURS["warning"], **PLAIN_TEXT)
 
 

@@ -1,4 +1,5 @@
 -- The costs, heuristic and weight that were set in the lab, as fields of a request to paths.find.
+-- luacheck: read globals Debug
 
 local P = require("params").declare {
   costs_from = { default = "default", choices = { "default", "lua", "python" }, description = "What sets tile costs" },
@@ -17,8 +18,28 @@ local function fromLua(job)
   return found
 end
 
+local warned = false
+
+-- `return nil` blocks a tile. So does reaching the end of the function, but that is seldom meant.
+local function checkedCost(tile, ...)
+  if select("#", ...) == 0 and not warned then
+    warned = true
+    Debug.warning("The cost function ends without a `return` for some tiles, such as " .. tostring(tile)
+      .. ", so they are blocked. If you mean that, write `return nil`.")
+  end
+  return (...)
+end
+
+local function checkedEstimate(tile, estimate)
+  return estimate or error("the heuristic of tile " .. tostring(tile) .. " must be a number, not "
+    .. tostring(estimate) .. ". Is a `return` missing?", 0)
+end
+
 local function chosen(job, language)
-  if language == "lua" then return fromLua(job) end
+  if language == "lua" then
+    local valueOf, checked = fromLua(job), job == "cost" and checkedCost or checkedEstimate
+    return function(tile, goals) return checked(tile, valueOf(tile, goals)) end
+  end
   return language == "python" and "python" or nil
 end
 

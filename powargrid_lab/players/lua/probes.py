@@ -1,6 +1,6 @@
 """Asking a script something outside any match."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.log import Message
 from powargrid_lab.players.lua.process import SandboxLostError
 from powargrid_lab.players.lua.seat import LuaSeat
 from powargrid_lab.players.parameters import Parameter
@@ -59,8 +60,17 @@ def declared_parameters(script: Script) -> Mapping[str, Parameter] | None:
         return None
 
 
-def searches(ai: Brain, state: State, seed: int, budget: Budget | None = None) -> list[Request]:
-    """The searches that an AI, new to the game, makes in the mover's turn. Raises ScriptError if it faults."""
+def searches(
+    ai: Brain,
+    state: State,
+    seed: int,
+    budget: Budget | None = None,
+    hear: Callable[[list[Message]], None] | None = None,
+) -> list[Request]:
+    """The searches that an AI, new to the game, makes in the mover's turn. Raises ScriptError if it faults.
+
+    `hear` is given what the script wrote to its console, even if it then faulted.
+    """
     with closing(LuaSeat(ai, Place(state, state.mover, seed, budget or Budget()))) as seat:
         seat.catch_up([])
         try:
@@ -68,6 +78,9 @@ def searches(ai: Brain, state: State, seed: int, budget: Budget | None = None) -
         except SandboxLostError:
             raise ScriptError(f"{ai.script.main} ran out of time.") from None
     turn = Turn(state.mover, *fields)
+    if hear:
+        console = turn.log().console
+        hear(console[:-1] if turn.fault else console)
     if turn.fault:
         raise ScriptError(turn.error().text)
 
