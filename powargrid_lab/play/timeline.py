@@ -161,7 +161,7 @@ def _replay(number: int, turn: Turn, state: State) -> PlayedTurn:
     """Apply a turn to `state`."""
     round, income = state.round, state.each_player("income")[turn.player]
     spent = state.apply_all(turn.codes[:-1])
-    events = _events(state.events_of(turn.codes[-1]), state.width)
+    events = read_events(state.events_of(turn.codes[-1]), state.width)
     if turn.fault:
         events.insert(0, Event(turn.player, "fault", None, None, 1, None, "fault", turn.fault, None, None, None))
     state.apply(turn.codes[-1])
@@ -169,7 +169,8 @@ def _replay(number: int, turn: Turn, state: State) -> PlayedTurn:
     return PlayedTurn(number, turn, round, income, spent, kinds.count(n.PLANT), len(kinds), events)
 
 
-def _events(records: Records, width: int) -> list[Event]:
+def read_events(records: Records, width: int) -> list[Event]:
+    """The engine's EVENT records, on a board of this width."""
     events = []
     for event, phase, player, tile, kind, amount, by, source, weapon in records.tolist():
         y, x = divmod(tile, width) if tile != n.NOWHERE else (None, None)

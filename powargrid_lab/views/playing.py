@@ -9,6 +9,7 @@ import traitlets
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
+from powargrid_lab.play import outcomes
 from powargrid_lab.play.advice import telling_decision
 from powargrid_lab.play.options import Ranges, offers
 from powargrid_lab.play.timeline import Moment, Timeline
@@ -72,24 +73,27 @@ class PlayController(Controller):
         if name not in self._advisers:
             raise ArgumentError(f"There is no bundled AI called {name!r}.")
         advice = self._commands["hint"](name)
-        return {"turn": scene.turn(advice, 0), "decision": telling_decision(advice)}
+        played = advice.turns[0]
+        accepted = [action for action in played.log.actions[:-1] if not action.reason]
+        moves = [
+            {"code": code, "words": action.words, "tile": (action.x, action.y)}
+            for code, action in zip(played.turn.codes[:-1], accepted, strict=True)
+        ]
+        return {"turn": scene.turn(advice, 0), "decision": telling_decision(advice), "moves": moves}
 
 
 def hand(timeline: Timeline, reached: Moment) -> Data:
     """What the player can do at the latest moment. `web/hand.js` lists the fields."""
-    state = timeline.position(reached)
-    if outcome := scene.result(timeline, reached):
-        assert timeline.record.result
-        setup, winner = timeline.record.setup, timeline.record.result.winner
-        teams = {team for seat, team in enumerate(state.each_player("team")) if setup.ai_at(seat, *reached).human}
-        verdict = "Game over" if len(teams) != 1 else "You win" if winner in teams else "You lose"
-        verdict = "A draw" if winner is None else verdict
-        return {"reached": reached, "stage": "over", "verdict": verdict, "text": outcome}
+    state, setup = timeline.position(reached), timeline.record.setup
+    humans = [seat for seat in range(len(setup.ais)) if setup.ai_at(seat, *reached).human]
+    you = state.mover if state.mover in humans else next(iter(humans), None)
+    always = {"reached": reached, "goal": "" if you is None else outcomes.goal(timeline.record.start, you)}
+    if scene.result(timeline, reached):
+        return always | {"stage": "over"} | _ending(timeline, state, humans)
     if reached != timeline.in_hand:
-        return {"reached": reached, "stage": "paused"}
+        return always | {"stage": "paused"}
     available, rules = list(offers(state)), state.rules
-    return {
-        "reached": reached,
+    return always | {
         "stage": "move",
         "player": state.mover,
         "power": state.each_player("power")[state.mover],
@@ -98,22 +102,35 @@ def hand(timeline: Timeline, reached: Moment) -> Data:
         | {"charge": rules["charge_costs"][0], "overcharge": -rules["overcharge_power"]},
         "ranges": _ranges(state, [offer[:3] for offer in available]),
         "undoable": timeline.record.can_undo,
-        "forecast": _forecast(state),
+        "made": list(timeline.turns[reached.turn].turn.codes[:-1]) if reached.step else [],
+        "forecast": outcomes.forecast(state)._asdict(),
     }
 
 
-def _forecast(state: State) -> str:
-    """What ending the turn now would cause."""
-    events, teams = state.events_of(state.end_action), state.each_player("team")
-    totals = dict.fromkeys(("damage dealt", "damage taken", "power lost", "charge wasted"), 0)
-    for event, player, amount in events[["event", "player", "amount"]].tolist():
-        ours = teams[player] == teams[state.mover]
-        if event == n.HIT:
-            totals["damage taken" if ours else "damage dealt"] += amount
-        elif ours and event in (n.DISCARDED_POWER, n.WASTED_CHARGE):
-            totals["power lost" if event == n.DISCARDED_POWER else "charge wasted"] += amount
-    words = ", ".join(f"{total} {what}" for what, total in totals.items() if total)
-    return words.replace("charge ", "charges ") if totals["charge wasted"] > 1 else words
+def _ending(timeline: Timeline, end: State, humans: Sequence[int]) -> Data:
+    """The `verdict` for the humans, and a `text` with the result and its reason."""
+    assert end.result
+    teams, last = end.each_player("team"), timeline.turns[-1]
+    you = humans[0] if len(humans) == 1 else None
+    text = f"{timeline.record.describe_result()}: {outcomes.reasons(last.events, end, you)}."
+    ours = {teams[seat] for seat in humans}
+    if end.result.winner is None:
+        verdict = "A draw"
+    elif len(ours) != 1:
+        verdict = "Game over"
+    else:
+        verdict = "You win" if end.result.winner in ours else "You lose"
+    if you is not None and not end.each_player("alive")[you]:
+        fatal = next(turn for turn in reversed(timeline.turns) if any(event.player == you for event in turn.events))
+        if fatal is not last:
+            why = outcomes.reasons(fatal.events, timeline.position(Moment(fatal.number + 1)), you)
+            text = f"You go out in round {fatal.round}: {why}. In the end, {text}"
+            team_is_in = any(
+                alive and team in ours for team, alive in zip(teams, end.each_player("alive"), strict=True)
+            )
+            if end.result.winner is None and not team_is_in:
+                verdict = "You are out"
+    return {"verdict": verdict, "text": text}
 
 
 def _ranges(state: State, sites: Sequence[tuple[str, int, int]]) -> Data:

@@ -61,7 +61,7 @@ def test_a_human_plays_a_turn(open_notebook, page):
 
     # A click puts a hint's heatmap away, and a click on the past does nothing.
     first.press("1", "h")
-    expect(first.part("note")).to_contain_text("skirmish would")
+    expect(first.part("advice")).to_contain_text("skirmish would")
     expect(first.part("legend")).to_be_visible()
     first.click(8, 2)
     expect(first.part("legend")).to_have_count(0)
@@ -76,7 +76,7 @@ def test_a_human_plays_a_turn(open_notebook, page):
         """(root) => {
             window.moments = [];
             new MutationObserver(() => moments.push(root.dataset.moment)).observe(root, { attributes: true });
-            document.querySelectorAll(".pg-proceed").forEach((button) => button.click());
+            document.querySelectorAll(".pg-end-turn").forEach((button) => button.click());
         }"""
     )
     expect(first.part("status")).to_contain_text("Round 2")
@@ -88,4 +88,4 @@ def test_a_human_plays_a_turn(open_notebook, page):
 
     page.emulate_media(reduced_motion="reduce")
     first.press("Enter")
-    expect(second.part("who")).to_have_text("A draw")
+    expect(second.part("result")).to_contain_text("A draw")

@@ -1,7 +1,8 @@
 // A human's turn in hand: what clicks and keys mean. Prices, legality and ranges all come from the kernel.
 
 import { HandBar, TOOLS } from "./hand_bar.js";
-import { drawGhost, drawOffers, drawPrices, drawRange } from "./hand_drawing.js";
+import { Advice } from "./hand_advice.js";
+import { drawAdvice, drawGhost, drawOffers, drawPrices, drawRange } from "./hand_drawing.js";
 import { DIRECTIONS } from "./pieces.js";
 import { sameTile } from "./scene.js";
 
@@ -16,6 +17,7 @@ import { sameTile } from "./scene.js";
  * @property {number} version goes back with each request, so that the kernel can refuse a stale one
  * @property {Moment} reached
  * @property {"move" | "paused" | "over"} stage `verdict` and `text` come with "over", and the rest with "move"
+ * @property {string} goal
  * @property {string} verdict
  * @property {string} text
  * @property {number} player
@@ -24,7 +26,8 @@ import { sameTile } from "./scene.js";
  * @property {Record<string, number>} bases each tool's price next to a plant
  * @property {Record<string, Range>} ranges
  * @property {boolean} undoable
- * @property {string} forecast
+ * @property {number[]} made the codes of this turn's moves
+ * @property {{effects: string, fate: "win" | "loss" | "draw" | "out" | null, verdict: string}} forecast
  */
 
 export class Hand {
@@ -38,6 +41,10 @@ export class Hand {
   #site = null;
   /** @type {Tile | null} */
   #hovered = null;
+  /** The side of the cannon that the pointer was last on. @type {string | null} */
+  #pointing = null;
+  /** This turn's latest hint. @type {Advice | null} */
+  #advice = null;
   #viewer;
   #bar;
   #send;
@@ -52,8 +59,11 @@ export class Hand {
       cancel: () => this.#choose(this.#tool),
       undo: () => this.#live && this.#ask({ name: "undo" }),
       hint: (ai) => this.#hint(ai),
-      proceed: () => this.#proceed(),
+      end: () => this.#end(),
+      skip: () => this.#options && viewer.visit(this.#options.reached, null),
+      playOn: () => this.#options?.stage === "paused" && this.#ask({ name: "play" }),
     });
+    viewer.screen.top.firstElementChild?.after(this.#bar.goal);
     viewer.screen.top.after(this.#bar.element);
     viewer.root.classList.add("pg-playing");
     viewer.screen.layer = {
@@ -67,7 +77,8 @@ export class Hand {
   /** @param {Options} options @param {boolean} latest whether the board shows the position that they are for */
   show(options, latest) {
     [this.#options, this.#latest, this.#site] = [options, latest, null];
-    this.#bar.say("");
+    if (!this.#advice?.follow(options)) this.#advice = null;
+    this.#bar.refuse("");
     this.#update();
   }
 
@@ -84,12 +95,14 @@ export class Hand {
   #update() {
     if (!this.#options) return;
     this.#bar.update(this.#options, this.#latest, this.#tool, Boolean(this.#site));
+    this.#bar.advise(this.#advice);
     this.#viewer.screen.animate({});
   }
 
   /** @param {string} tool */
   #choose(tool) {
     [this.#tool, this.#site] = [tool, null];
+    this.#bar.refuse("");
     if (this.#live) this.#viewer.screen.pick(null);
     this.#update();
   }
@@ -100,12 +113,14 @@ export class Hand {
     this.#update();
   }
 
-  /** @param {Tile | null} tile */
+  /** The pointer aims only as it comes to another side of the cannon, so that it does not undo a turn by key.
+   * @param {Tile | null} tile */
   #hover(tile) {
     this.#hovered = tile;
     if (!this.#site || !tile || sameTile(tile, this.#site)) return;
     const [across, down] = [tile[0] - this.#site[0], tile[1] - this.#site[1]];
-    this.#direction = DIRECTIONS[Math.abs(across) > Math.abs(down) ? (across > 0 ? 1 : 3) : down > 0 ? 2 : 0];
+    const side = DIRECTIONS[Math.abs(across) > Math.abs(down) ? (across > 0 ? 1 : 3) : down > 0 ? 2 : 0];
+    if (side !== this.#pointing) this.#direction = this.#pointing = side;
   }
 
   /** The offer that a click on a tile would take. Any tool but overcharge charges a weapon. @param {Tile | null} tile */
@@ -119,14 +134,21 @@ export class Hand {
    * @param {MouseEvent} event */
   #click(tile, event) {
     if (!this.#live || !tile) return false;
-    this.#hover(tile); // a finger does not hover first
+    const previewed = this.#direction;
+    if (!sameTile(tile, this.#hovered)) {
+      this.#pointing = null; // a finger does not hover first
+      this.#hover(tile);
+    }
     const [tool, , , , legal] = this.#offerAt(tile) ?? [this.#tool];
     if (!this.#open) {
       this.#choose(this.#tool); // the heatmap may be of a position some moves on, so this only puts it away
+    } else if (this.#site && this.#direction !== previewed) {
+      this.#update(); // this tap aims, and the next one builds
     } else if (this.#site) {
       this.#ask({ name: "act", move: ["build", ...this.#site, "cannon", this.#direction] });
     } else if (tool === "cannon" && legal) {
-      this.#site = tile;
+      [this.#site, this.#pointing] = [tile, null];
+      this.#bar.refuse("");
       this.#update();
     } else if (event.detail < 2 || this.#tool === "charge") {
       const move = TOOLS[tool].builds ? ["build", ...tile, tool, this.#direction] : [tool, ...tile];
@@ -135,22 +157,22 @@ export class Hand {
     return true;
   }
 
-  #proceed() {
-    if (!this.#latest) this.#viewer.visit(this.#options?.reached ?? [0, 0], null);
-    else if (this.#options?.stage !== "over") this.#ask({ name: this.#live ? "end" : "play" });
+  #end() {
+    if (this.#site) this.#bar.refuse("Click to build the cannon, or press Esc, before you end the turn.");
+    else if (this.#live) this.#ask({ name: "end" });
   }
 
   /** @param {string} ai */
   async #hint(ai) {
     const asked = this.#live;
     const answer = asked && (await this.#ask({ name: "hint", ai }));
-    if (!answer?.turn || asked?.version !== this.#live?.version) return;
+    if (!asked || !answer?.turn || asked.version !== this.#live?.version) return;
     /** @type {import("./scene.js").Turn} */
     const turn = answer.turn;
     this.#site = null;
     this.#viewer.advise(turn, answer.decision);
-    const steps = turn.steps.filter(({ ok }) => ok).map(({ text }) => text);
-    this.#bar.say(`${ai} would ${steps.join(", ") || "end the turn"}.`);
+    this.#advice = new Advice(ai, answer.moves, asked);
+    this.#bar.refuse("");
     this.#update();
   }
 
@@ -161,10 +183,10 @@ export class Hand {
     this.#bar.element.ariaBusy = "true";
     try {
       const answer = await this.#send({ ...request, version: this.#options?.version });
-      if (answer.refusal) this.#bar.say(answer.refusal, true);
+      if (answer.refusal) this.#bar.refuse(answer.refusal);
       return answer;
     } catch (error) {
-      this.#bar.say(error instanceof Error ? error.message : String(error), true);
+      this.#bar.refuse(error instanceof Error ? error.message : String(error));
       return null;
     } finally {
       this.#asking = false;
@@ -194,5 +216,6 @@ export class Hand {
     if (offer && TOOLS[offer[0]].builds) drawGhost(pen, offer, options.player, this.#direction);
     const others = this.#marked.filter((each) => each !== offer);
     drawPrices(pen, others, offer, this.#viewer.screen.position.pieces);
+    if (this.#advice && !this.#advice.outdated) drawAdvice(pen, this.#advice.moves);
   }
 }

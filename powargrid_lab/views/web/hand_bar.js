@@ -10,7 +10,9 @@ import { make, seatBadge } from "./dom.js";
  * @property {() => void} cancel
  * @property {() => void} undo
  * @property {(ai: string) => void} hint
- * @property {() => void} proceed ends the turn, plays on, or goes back to the latest moment
+ * @property {() => void} end
+ * @property {() => void} skip goes to the latest moment
+ * @property {() => void} playOn lets the AIs move, up to a human's turn
  */
 
 /** @type {Record<string, {key: string, builds?: boolean, help: string}>} */
@@ -42,16 +44,22 @@ function shapeIcon(name) {
   return svg;
 }
 
+/** Each button and key has one meaning and one place, so that a late click cannot do something else. */
 export class HandBar {
+  goal = make("div", "goal");
   #who = make("div", "who");
-  #help = make("span", "muted");
-  #forecast = make("span", "forecast");
-  #note = Object.assign(make("div", "note"), { role: "status" });
+  #help = make("div", "muted help");
+  #note = Object.assign(make("div", "note error"), { role: "status" });
+  #forecast = make("div", "forecast");
+  #advice = Object.assign(make("div", "advice"), { role: "status" });
+  #result = Object.assign(make("div", "result"), { role: "status" });
   #adviser = Object.assign(make("select", "speed"), { ariaLabel: "Hint from", title: "The AI that gives hints" });
   #tools;
   #hint;
   #undo;
-  #proceed;
+  #skip;
+  #playOn;
+  #end;
 
   /** Keys work while the focus is anywhere in `root`.
    * @param {HTMLElement} root @param {string[]} advisers @param {HandCommands} commands */
@@ -81,13 +89,16 @@ export class HandBar {
     this.#adviser.onchange = () => root.focus({ preventScroll: true });
     this.#hint = button("Hint", "H", hint, "Hint");
     this.#undo = button("Undo", "Z", commands.undo, "Undo");
-    this.#proceed = button("End turn", "Enter", commands.proceed);
-    this.#proceed.classList.add("pg-proceed");
+    this.#skip = button("Skip to now", "End", commands.skip, "Skip to now");
+    this.#playOn = button("Play on", "P", commands.playOn, "Play on");
+    this.#end = button("End turn", "Enter", commands.end, "End turn");
+    this.#end.classList.add("pg-end-turn");
 
     const toolbox = make("div", "tools", ...this.#tools.map(({ element }) => element));
-    const words = make("div", "guidance", this.#note, this.#help, this.#forecast);
-    const actions = make("div", "hand-actions", this.#adviser, this.#hint, this.#undo, this.#proceed);
-    this.element = make("div", "hand", toolbox, make("div", "hand-row", this.#who, words, actions));
+    const actions = make("div", "hand-actions", this.#adviser, this.#hint, this.#undo, this.#skip, this.#end);
+    const row = make("div", "hand-row", this.#who, this.#playOn, actions);
+    const words = make("div", "guidance", this.#note, this.#help, this.#forecast, this.#advice);
+    this.element = make("div", "hand", make("div", "hand-controls", toolbox, row, words), this.#result);
     listenForMoves(root, commands, hint);
   }
 
@@ -106,27 +117,46 @@ export class HandBar {
     this.#hint.ariaDisabled = String(!live);
     this.#undo.ariaDisabled = String(!(live && options.undoable));
 
-    const label = !latest ? "Skip to now" : live ? "End turn" : "Play on";
-    Object.assign(this.#proceed, { textContent: label, ariaLabel: label, title: `${label} (Enter)` });
+    this.#skip.ariaDisabled = String(latest);
+    this.#end.ariaDisabled = String(!live);
+    this.#playOn.hidden = stage !== "paused";
+
+    this.goal.replaceChildren(...(options.goal ? [make("b", "", "Goal: "), options.goal] : []));
+    this.#who.replaceChildren(...(live ? [seatBadge(player), `${power} power`] : []));
     const over = latest && stage === "over";
-    this.#proceed.hidden = over;
-    this.#who.replaceChildren(...(live ? [seatBadge(player), `${power} power`] : over ? [options.verdict] : []));
-    const idle = !latest ? "This is an earlier moment of the match." : over ? options.text : "It is not your move yet.";
+    this.#result.replaceChildren(...(over ? [make("b", "", options.verdict), make("div", "", options.text)] : []));
+    const idle = latest ? "It is not your move yet." : "This is an earlier moment of the match. End skips to now.";
     this.#help.textContent = live ? (aiming ? AIMING : TOOLS[chosen].help) : idle;
-    this.#forecast.textContent = live && options.forecast ? `If you end now: ${options.forecast}.` : "";
+    this.#showForecast(live ? options.forecast : { effects: "", fate: null, verdict: "" });
   }
 
-  /** A hint or a refusal, which takes the place of the usual words. @param {string} text */
-  say(text, refused = false) {
-    this.#note.textContent = refused ? text[0].toUpperCase() + text.slice(1) : text;
-    this.#note.classList.toggle("pg-error", refused);
+  /** A refusal takes the place of the tool's help; "" takes it away. @param {string} text */
+  refuse(text) {
+    this.#note.textContent = text.charAt(0).toUpperCase() + text.slice(1);
+  }
+
+  /** @param {import("./hand_advice.js").Advice | null} advice */
+  advise(advice) {
+    if (!advice) return this.#advice.replaceChildren();
+    const { ai, moves, outdated } = advice;
+    const steps = moves.map(({ words, done }, index) =>
+      make(done ? "s" : "span", "advised", make("b", "", `${index + 1} `), words),
+    );
+    const lead = outdated ? `Before your other moves, ${ai} would` : `${ai} would`;
+    this.#advice.replaceChildren(lead, ...(steps.length ? steps.flatMap((step) => [" ", step]) : [" end the turn."]));
+  }
+
+  /** @param {import("./hand.js").Options["forecast"]} forecast */
+  #showForecast({ effects, fate, verdict }) {
+    this.element.dataset.fate = fate ?? "";
+    this.#forecast.textContent = verdict || (effects && `If you end now: ${effects}.`);
   }
 }
 
 /** @param {HTMLElement} root @param {HandCommands} commands @param {() => void} hint */
-function listenForMoves(root, { choose, rotate, cancel, undo, proceed }, hint) {
+function listenForMoves(root, { choose, rotate, cancel, undo, end, playOn }, hint) {
   /** @type {Record<string, () => void>} */
-  const keys = { r: rotate, z: undo, h: hint, escape: cancel, enter: proceed };
+  const keys = { r: rotate, z: undo, h: hint, p: playOn, escape: cancel, enter: end };
   for (const [tool, { key }] of Object.entries(TOOLS)) keys[key.toLowerCase()] = () => choose(tool);
   root.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();

@@ -36,6 +36,22 @@ export function drawPrices(pen, offers, pointed, pieces) {
   }
 }
 
+/** Numbers the tiles of a hint's moves that are still to be made; of several on a tile, the next.
+ * @param {Pen} pen @param {import("./hand_advice.js").AdvisedMove[]} moves */
+export function drawAdvice(pen, moves) {
+  const { ctx, theme } = pen;
+  const radius = Math.max(0.2, 7 / pen.tile);
+  for (const [index, { tile, done }] of [...moves.entries()].reverse()) {
+    if (done) continue;
+    const [x, y] = [tile[0] - 0.32, tile[1] - 0.32];
+    ctx.fillStyle = theme.ink;
+    ctx.beginPath();
+    ctx.arc(x, y, radius, 0, 2 * Math.PI);
+    ctx.fill();
+    drawText(pen, String(index + 1), x, y, radius * 1.4, theme.paper, "#0000");
+  }
+}
+
 /** The tiles that a weapon covers, with a frame around what it would hit. @param {Pen} pen @param {Range} range */
 export function drawRange({ ctx, theme }, range) {
   ctx.strokeStyle = theme.blast;
