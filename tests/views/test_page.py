@@ -16,7 +16,7 @@ def test_a_whole_match_is_one_small_file(played, tmp_path):
 def test_a_bad_path_is_named(played, tmp_path):
     with pytest.raises(pl.FileError, match="Cannot write"):
         played.to_html(tmp_path)
-    with pytest.raises(pl.ArgumentError, match="path must be a file name"):
+    with pytest.raises(pl.ArgumentError, match="path must name a file"):
         played.to_html(3)
 
 
