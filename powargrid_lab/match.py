@@ -204,6 +204,12 @@ class Match(Playable):
             file.write(text.encode(errors="replace"))
         return None
 
+    def to_gif(self, path: str | PathLike[str], *, every: str = "turn", seconds: float = 0.4) -> None:
+        """Write the match so far as a looping GIF, with a frame of `seconds` for every `"turn"` or `"action"`."""
+        from powargrid_lab.views import gif
+
+        gif.save(file_path(path, "game.gif"), self._timeline, self._moment, every, seconds)
+
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         from powargrid_lab.views import figures
 

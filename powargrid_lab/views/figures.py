@@ -51,11 +51,7 @@ def still(timeline: Timeline, moment: Moment, ax: Axes | None = None) -> Figure:
     status = scene.result(timeline, moment)
     status = status or f"round {position['round']}, {_name(setting, position['mover'])} to move"
     _titles(board, f"{_clip(setting['map'])}, seed {setting['seed']}", status)
-    standings = [
-        f": power {power}, income {income}" if alive else ": out"
-        for power, income, alive in zip(position["power"], position["income"], position["alive"], strict=True)
-    ]
-    _key(board, [_side(setting, seat, standing) for seat, standing in enumerate(standings)])
+    _key(board, [_side(setting, seat, standing) for seat, standing in enumerate(standings(position))])
     _notes(board, setting, timeline.record.describe_faults(moment.turn))
     return _figure_of(board.ax)
 
@@ -186,10 +182,23 @@ def _notes(board: AxesBoard, orders: Data, more: Sequence[str] = ()) -> None:
             above = board.ax.annotate("\n".join(lines), (0, 0), **place, **style)
 
 
-def _side(setting: Data, seat: int, standing: str = "") -> Artist:
+def standings(position: Data) -> list[str]:
+    """For each seat, the words that follow its name in the key."""
+    return [
+        f": power {power}, income {income}" if alive else ": out"
+        for power, income, alive in zip(position["power"], position["income"], position["alive"], strict=True)
+    ]
+
+
+def side_label(setting: Data, seat: int, standing: str = "") -> str:
+    """A seat's entry in the key."""
     teams = setting["teams"]
     team = f" (team {teams[seat]})" if len(set(teams)) < len(teams) else ""
-    return Patch(color=THEME["sides"][seat], label=f"{seat} {_clip(setting['labels'][seat])}{team}{standing}")
+    return f"{seat} {_clip(setting['labels'][seat])}{team}{standing}"
+
+
+def _side(setting: Data, seat: int, standing: str = "") -> Artist:
+    return Patch(color=THEME["sides"][seat], label=side_label(setting, seat, standing))
 
 
 def _name(setting: Data, seat: int) -> str:

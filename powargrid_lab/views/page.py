@@ -7,16 +7,19 @@ from base64 import b64encode
 from string import Template
 
 from powargrid_lab.play.timeline import Moment, Timeline
-from powargrid_lab.views import assets, scene
+from powargrid_lab.views import assets, figures, scene
 
 
 def page(timeline: Timeline, reached: Moment) -> str:
-    """The viewer, with every turn up to `reached` packed inside it."""
+    """The viewer, with every turn up to `reached` packed inside it, and a still for where scripts are off."""
     setting, progress = scene.setting(timeline), scene.progress(timeline, reached)
     turns = [_pack(scene.turn(timeline, number)) for number in range(len(progress["lengths"]))]
+    still, metadata = figures.still_bundle(timeline, reached)
     return Template(assets.read("page.html")).substitute(
         title=html.escape(f"{' v '.join(setting['labels'])} on {setting['map']}"),
         style=assets.read("page.css", "viewer.css", "questions.css"),
+        still=still["image/png"],
+        still_width=metadata["image/png"]["width"],
         match=json.dumps({"head": _pack({"setting": setting, "progress": progress}), "turns": turns}),
         script=assets.module("page.js"),
     )
