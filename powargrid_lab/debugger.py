@@ -80,23 +80,27 @@ class Debugger(Live):
         """
         with self._changing():
             change = forking.reloaded(self._record, self.turn, self.player, ai)
-            self._breakpoints = moved(self._breakpoints, self._ai.script, change.value.script)
+            old = self._ai.script
             self._paused.close()
             self._start(forking.branch(self._record, Moment(self.turn), [change]))
+            self._breakpoints = moved(self._breakpoints, old, self._ai.script, self._paused.spans)
             self._arrive()
         return self
 
     def break_at(self, file: str | PathLike[str], line: int) -> Self:
-        """Pause before a line runs. `file` is one of `files`, or a module's name. Lines with no code are skipped."""
+        """Pause before a line runs. `file` is one of `files`, or a module's name.
+
+        A breakpoint on a line that never runs, such as a comment or most `end`s, moves: see `breakpoints`.
+        """
         with self._changing():
-            self._breakpoints.add(placed(self._ai.script, file, line))
+            self._breakpoints.add(placed(self._ai.script, self._paused.spans, file, line))
         return self
 
     def clear_break(self, file: str | PathLike[str] | None = None, line: int | None = None) -> Self:
         """Remove a breakpoint, all those in a file, or all."""
         with self._changing():
             name = None if file is None else find_file(self._ai.script, file)
-            at = None if line is None else placed(self._ai.script, name, line)[1]
+            at = None if line is None else placed(self._ai.script, self._paused.spans, name, line)[1]
             self._breakpoints -= {
                 each for each in self._breakpoints if name in (None, each[0]) and at in (None, each[1])
             }
@@ -105,7 +109,8 @@ class Debugger(Live):
     def watch(self, expression: str) -> Self:
         """Work out a Lua expression at every pause. Its value is in `watches`."""
         with self._changing():
-            self._watches[expression] = self.evaluate(expression)
+            self._watches[expression] = self._paused.evaluate(_checked(expression), self._level)
+            self._paused.look_again()
         return self
 
     def unwatch(self, expression: str) -> Self:
@@ -121,11 +126,15 @@ class Debugger(Live):
         return self
 
     def evaluate(self, expression: str) -> str:
-        """A Lua expression's value here, or its error. It can query the game, but not act."""
-        if not isinstance(expression, str):
-            raise ArgumentError(f'The expression must be Lua in a string, such as "tile.x", not {expression!r}.')
+        """A Lua expression's value here, or its error. It can query the game, but not act.
+
+        A statement such as `x = 5` changes a variable for the rest of the paused turn.
+        """
         with self._changing():
-            return self._paused.evaluate(expression, self._level)
+            value = self._paused.evaluate(_checked(expression), self._level, may_assign=True)
+            self._work_out_watches()
+            self._paused.look_again()
+            return value
 
     def close(self) -> None:
         """End the paused script's process, and the widget."""
@@ -212,9 +221,14 @@ class Debugger(Live):
         self._level = level
         if (frame := self._scene.frame) and frame.file in self._ai.script.files:
             self._file = frame.file
+        if self._watches:
+            self._work_out_watches()
+            self._paused.look_again()
+
+    def _work_out_watches(self) -> None:
         for expression in self._watches:
             try:
-                self._watches[expression] = self._paused.evaluate(expression, level)
+                self._watches[expression] = self._paused.evaluate(expression, self._level)
             except ScriptError as error:
                 self._watches[expression] = f"error: {error}"
 
@@ -251,3 +265,9 @@ class Debugger(Live):
 
     def __repr__(self) -> str:
         return self._scene.text()
+
+
+def _checked(expression: object) -> str:
+    if not isinstance(expression, str):
+        raise ArgumentError(f'The expression must be Lua in a string, such as "tile.x", not {expression!r}.')
+    return expression

@@ -1,18 +1,16 @@
 """Where in a script's files a breakpoint goes."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
 from os import PathLike, fspath
 
 from powargrid_lab.errors import ArgumentError, unknown, whole_number
 from powargrid_lab.play.listing import lines
+from powargrid_lab.players.lua.outline import Span
 from powargrid_lab.players.scripts import Script, files_for
 
 Breakpoint = tuple[str, int]
-
-# Lua never stops on a blank line, a comment or a lone `else`, and on a function's first line only to define it.
-_NO_CODE = re.compile(r"\s*(else|(local\s+)?function\s+[\w.:]+\s*\([^)]*\))?\s*(--.*)?")
+Spans = Mapping[str, Sequence[Span]]  # by file
 
 
 def find_file(script: Script, name: object) -> str:
@@ -28,20 +26,32 @@ def find_file(script: Script, name: object) -> str:
     raise ArgumentError(unknown("file of this AI:", text, script.files))
 
 
-def placed(script: Script, file: object, line: object) -> Breakpoint:
-    """The line asked for or, if the script could not stop there, the next that has code."""
+def placed(script: Script, spans: Spans, file: object, line: object) -> Breakpoint:
+    """The line asked for or, if the script could not stop there, the nearest at which it can."""
     name = find_file(script, file)
-    text = lines(script.files[name])
-    asked = whole_number(f"The line of {name}", line, 1, len(text))
-    return name, next((n for n in range(asked, len(text) + 1) if not _NO_CODE.fullmatch(text[n - 1])), asked)
+    asked = whole_number(f"The line of {name}", line, 1, len(lines(script.files[name])))
+    stops = _stops_near(asked, spans[name]) if name in spans else []  # a file that does not compile has no spans
+    return name, min((stop for stop in stops if stop >= asked), default=max(stops, default=asked))
 
 
-def moved(breakpoints: Collection[Breakpoint], old: Script, new: Script) -> set[Breakpoint]:
-    """The same places after an edit. One on a line that was deleted goes with it."""
+def _stops_near(line: int, spans: Sequence[Span]) -> list[int]:
+    """The stops of the innermost function that a line is in. Between functions, those of them all."""
+    top_level, *functions = spans
+    around = [span for span in functions if span.first <= line <= span.last]
+    if not around:
+        return [line] if line in top_level.stops else [stop for span in functions for stop in span.stops]
+    *outer, innermost = around
+    if line == innermost.first and any(line in span.stops for span in outer):
+        return [line]  # such as `table.sort(list, function(a, b)`
+    return innermost.stops
+
+
+def moved(breakpoints: Collection[Breakpoint], old: Script, new: Script, spans: Spans) -> set[Breakpoint]:
+    """The same places after an edit. One on a line that was deleted goes with it. `spans` are those of `new`."""
     kept = set()
     for file in {file for file, _ in breakpoints} & set(new.files):
         edits = SequenceMatcher(None, lines(old.files[file]), lines(new.files[file])).get_opcodes()
         for _, start, stop, new_start, new_stop in edits:
             offsets = (line - start for name, line in breakpoints if name == file and start < line <= stop)
-            kept |= {placed(new, file, min(new_start + by, new_stop)) for by in offsets if new_stop > new_start}
+            kept |= {placed(new, spans, file, min(new_start + by, new_stop)) for by in offsets if new_stop > new_start}
     return kept

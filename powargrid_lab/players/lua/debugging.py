@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ScriptError
+from powargrid_lab.players.lua.outline import Span
 from powargrid_lab.players.lua.process import SandboxLostError
 from powargrid_lab.players.lua.seat import LuaSeat
 from powargrid_lab.players.protocol import Turn
@@ -57,9 +58,14 @@ class PausedTurn:
         if self.pause.reason not in ("fault", "finished"):
             self._arrive(self._tell(how, [f"{file}:{line}" for file, line in breakpoints]))
 
-    def evaluate(self, expression: str, frame: int) -> str:
+    def evaluate(self, code: str, frame: int, may_assign: bool = False) -> str:
         """An expression's value, or its error, as text. It sees the variables of `stack[frame]`."""
-        return str(self._tell("evaluate", [expression, frame]))
+        return str(self._tell("evaluate", [code, frame, may_assign, self._local_names]))
+
+    def look_again(self) -> None:
+        """Read the stack's variables afresh, since an expression may have changed them."""
+        _, frames, *_ = self._tell("look", [])
+        self.pause = self.pause._replace(stack=[Frame(*frame) for frame in frames])
 
     def close(self) -> None:
         self._stop()
@@ -76,6 +82,10 @@ class PausedTurn:
         _AWAKE[:] = [stop for stop in _AWAKE if stop.alive]
         while len(_AWAKE) >= MAX_PAUSED:
             _AWAKE.pop(0)()
+        self._seat.catch_up([])
+        spans, names = self._seat.ask("prepare_debugging", slower=SLOWER)
+        self.spans = {file: [Span(*row) for row in rows] for file, rows in spans.items()}
+        self._local_names = f" {' '.join(names)} "
         self._seat.catch_up(self._history)
         assert self._seat.box
         self._stop = weakref.finalize(self, self._seat.box.stop)  # a paused process is of no use to anyone else

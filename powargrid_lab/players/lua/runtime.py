@@ -9,8 +9,8 @@ from lupa.lua52 import LuaRuntime
 from powargrid_lab.engine import missions
 from powargrid_lab.engine import names as n
 from powargrid_lab.players.log import WHAT_IF, LogWriter
-from powargrid_lab.players.lua import services
-from powargrid_lab.players.lua.compiler import host_module
+from powargrid_lab.players.lua import bytecode, outline, services
+from powargrid_lab.players.lua.compiler import compile_lua, host_module
 from powargrid_lab.players.lua.services import Ask, Services, text
 from powargrid_lab.players.parameters import Value
 from powargrid_lab.players.protocol import Place
@@ -91,6 +91,19 @@ class Runtime:
         """Load the script. Returns what is wrong with it, if anything is, and its parameters."""
         complaint = text(self._host["describe"]())
         return complaint, [(*row[:6], row[6:]) for row in self._services.found]
+
+    def prepare_debugging(self) -> tuple[dict[str, list[tuple[int, int, list[int]]]], list[str]]:
+        """Keep the file-level locals of whatever loads from now on.
+
+        Returns each file's spans, and the names that the script has as locals and never sets as globals.
+        """
+        self._services.keep_file_locals = True
+        chunks = {file: compile_lua(source, b"@")[0] for file, source in self._services.script.files.items()}
+        files = {file: bytecode.read(chunk) for file, chunk in chunks.items() if chunk}
+        names = {name for main in files.values() for name in outline.local_names(main)}
+        names -= {name for main in files.values() for name in outline.assigned_globals(main)}
+        spans = {file: [(span.first, span.last, span.stops) for span in outline.spans(files[file])] for file in files}
+        return spans, sorted(name.decode() for name in names)
 
     def close(self) -> None:
         """Lua refers to this object, and a cycle across the boundary would never be collected."""

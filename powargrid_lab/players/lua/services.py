@@ -11,7 +11,7 @@ from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Piece, State
 from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.log import LogWriter
-from powargrid_lab.players.lua import emptiness, hints, snapshot
+from powargrid_lab.players.lua import emptiness, hints, outline, snapshot
 from powargrid_lab.players.lua.compiler import compile_lua
 from powargrid_lab.players.scripts import Script
 from powargrid_lab.search import board_costs
@@ -36,6 +36,7 @@ class Services:
         self.writer = LogWriter(state)
         self.found: list[tuple[Any, ...]] = []  # for the caller: parameters, searches, a profile or a stack
         self.keep_searches = False
+        self.keep_file_locals = False  # for the debugger
         size = len(state.tiles)
         self._seen = np.zeros(size, np.int64)
         self._out = np.empty(snapshot.HEADER + snapshot.FIELDS * size, np.int64)
@@ -112,6 +113,8 @@ class Services:
         if self.script.edition >= 2:
             source = emptiness.mark_tests(source)
         bytecode, complaint = compile_lua(source, b"@" + file.encode(errors="replace"))
+        if bytecode and self.keep_file_locals:
+            bytecode = outline.keeping_file_locals(bytecode)
         return bytecode, complaint or file.encode(errors="replace")
 
     def advise(self, explanation: bytes, host_names: bytes) -> bytes:
