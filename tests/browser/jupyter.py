@@ -3,15 +3,18 @@
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import nbformat
 from playwright.sync_api import expect
 
 PATIENCE = 90  # seconds; a first match compiles the engine
+EXTENSION = Path(__file__).parents[2] / "powargrid_lab/views/labextension"
 
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -27,8 +30,10 @@ def serve(home):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
     (home / "work").mkdir()
+    shutil.copytree(EXTENSION, home / "data/labextensions/powargrid_lab")  # an editable install's copy may be older
     folders = {f"JUPYTER_{name.upper()}_DIR": str(home / name) for name in ("config", "data", "runtime")}
     environment = os.environ | folders | {"IPYTHONDIR": str(home / "ipython"), "JUPYTER_TOKEN": secrets.token_hex()}
+    environment["JUPYTER_PREFER_ENV_PATH"] = "0"
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1", "--port=0", "--allow-root"]
     command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
     with (home / "server.log").open("w") as log:
@@ -65,7 +70,14 @@ class Notebook:
         nbformat.write(notebook, folder / f"{name}.ipynb")
         url, token = address
         self.page, self.sources = page, [cell.source for cell in notebook.cells]
-        page.goto(f"{url}lab/workspaces/{name}/tree/{name}.ipynb?token={token}")
+        self.file = folder / f"{name}.ipynb"
+        self._url = f"{url}lab/workspaces/{name}/tree/{name}.ipynb?token={token}"
+        self.load()
+
+    def load(self):
+        """Load the page, or load it again. A kernel that is running is kept."""
+        page = self.page
+        page.goto(self._url)
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'",
             timeout=PATIENCE * 1000,
@@ -100,6 +112,17 @@ class Notebook:
         )
         assert reply["status"] == "ok", reply["evalue"]
         return json.loads(bytes.fromhex(reply["data"]["text/plain"].strip("'")))
+
+    def start(self, code):
+        """Have the kernel run some code, and do not wait for it."""
+        request = "(panel, code) => void panel.sessionContext.session.kernel.requestExecute({ code, silent: true })"
+        self._panel.evaluate(request, code)
+
+    def save(self):
+        self._panel.evaluate("(panel) => panel.context.save()")
+
+    def restart(self):
+        self._panel.evaluate("(panel) => panel.sessionContext.restartKernel()")
 
     def shut_down(self):
         self._panel.evaluate("(panel) => panel.sessionContext.shutdown()")
