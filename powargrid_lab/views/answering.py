@@ -1,7 +1,7 @@
-"""A widget that answers requests from `web/kernel.js`."""
+"""The base of every widget: its output in a notebook, and its answers to `web/kernel.js`."""
 
 import traceback
-from typing import Any
+from typing import Any, NamedTuple
 
 import anywidget
 
@@ -10,11 +10,23 @@ from powargrid_lab.errors import PowargridError
 from powargrid_lab.views.scene import Data
 
 
+# In an output's metadata, this asks `labextension/` to show the still, and how to revive it, when the widget has gone.
+REVIVABLE = {"powargrid_lab": {"revivable": True}}
+
+
+class Asker(NamedTuple):
+    """Which of a widget's views made a request, and its count of requests so far."""
+
+    view: str | None = None
+    serial: int | None = None
+
+
 class Answering(Live, anywidget.AnyWidget):
     """Only the kernel writes its synced traits. The browser asks by message, and hears the answer or the error."""
 
     # ipywidgets 7 has this method, and IPython would call it in place of `_repr_mimebundle_`, which adds the stills.
     _ipython_display_ = None
+    _asker = Asker()  # whose request is being served
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
@@ -27,9 +39,15 @@ class Answering(Live, anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[Data, Data]:
         """The data and the metadata. Pass both on: Colab finds its manager of custom widgets in the metadata."""
+        still, size = self._still()
         if self.comm is None:
-            return {"text/plain": repr(self)}, {}
-        return super()._repr_mimebundle_(**options) or ({}, {})
+            return {"text/plain": repr(self)} | still, size
+        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+        return data | still, metadata | size | REVIVABLE
+
+    def _still(self) -> tuple[Data, Data]:
+        """What shows wherever the widget cannot: in a reopened notebook, or on GitHub."""
+        return {}, {}
 
     def _serve(self, request: Data) -> object:
         """Do what the browser asks, and return any answer."""
@@ -37,10 +55,12 @@ class Answering(Live, anywidget.AnyWidget):
 
     def _answer(self, _widget: object, request: Data, _buffers: object) -> None:
         value = error = None
+        self._asker = Asker(request.get("view"), request.get("serial"))
         try:
             value = self._serve(request)
         except PowargridError as mistake:
             error = str(mistake)
         except (Exception, KeyboardInterrupt):
             error = traceback.format_exc()
+        self._asker = Asker()
         self.send({"type": "done", "id": request.get("id"), "value": value, "error": error})

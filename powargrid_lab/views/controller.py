@@ -46,7 +46,7 @@ class Controller(Answering):
         self._records = [branch.timeline.record for branch in branches]
         self._edition = 0  # goes up when a reload or a human's move outdates the turns that the browser holds
         self._pushed: tuple[int, int] | None = None
-        self._asker: str | None = None
+        self._following = False  # whether the moment is being set to where a view has already gone
         settings = [scene.setting(branch.timeline) for branch in branches]
         super().__init__(_settings=settings, _live=bool(commands))
         self.refresh()
@@ -86,11 +86,12 @@ class Controller(Answering):
         turn, step = self.moment
         shown = turn if step else turn - 1
         # Sent unasked, because a kernel that is busy with a cell may not hear the browser ask.
-        if self._asker is None and shown >= 0 and (self._edition, shown) != self._pushed:
+        if not self._following and shown >= 0 and (self._edition, shown) != self._pushed:
             for index, branch in enumerate(self._branches):
                 self._send_turn(index, min(shown, len(branch.timeline.turns) - 1))
             self._pushed = self._edition, shown
-        self._view = {"moment": self.moment, "by": self._asker, "edition": self._edition}
+        cause = {"by": self._asker.view, "serial": self._asker.serial, "followed": self._following}
+        self._view = {"moment": self.moment, "edition": self._edition} | cause
 
     def _serve(self, request: Data) -> object:
         edition = self._edition
@@ -99,15 +100,16 @@ class Controller(Answering):
         elif request["type"] == "command":
             self._commands[request["name"]]()
         else:
-            self._follow(request["moment"], request["view"])
+            self._follow(request["moment"])
         return self._edition != edition
 
-    def _follow(self, moment: list[int], view: str) -> None:
-        self._asker = view
+    def _follow(self, moment: list[int]) -> None:
+        self._following = True
         try:
             self.moment = moment
         finally:
-            self._asker = None
+            self._show_moment()  # even if nothing changed or the moment was refused, so that the view ends up here
+            self._following = False
 
     def _send_turn(self, branch: int, number: int) -> None:
         turn = scene.turn(self._branches[branch].timeline, number)
@@ -117,12 +119,6 @@ class Controller(Answering):
         from powargrid_lab.views.figures import still_bundle
 
         return still_bundle(self._branches[0].timeline, self.moment)
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Data, Data]:
-        """The widget, and a still for wherever widgets cannot be shown."""
-        data, metadata = super()._repr_mimebundle_(**kwargs)
-        still, size = self._still()
-        return data | still, metadata | size
 
     def __repr__(self) -> str:
         return f"<Controller at turn {self.moment.turn}, step {self.moment.step}>"

@@ -4,6 +4,7 @@ import { Board } from "./board.js";
 import { make, seatBadge } from "./dom.js";
 import { tileDetails } from "./inspector.js";
 import { KernelLink } from "./kernel.js";
+import { takeKeys } from "./keys.js";
 import { Listing } from "./listing.js";
 import { drawBrackets } from "./overlays.js";
 import { captionLine, playersTable } from "./panels.js";
@@ -175,15 +176,10 @@ class DebuggerView {
   }
 
   #listenForKeys() {
-    this.root.tabIndex = 0;
-    this.root.dataset.lmSuppressShortcuts = "true";
-    this.root.onkeydown = (event) => {
-      const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-      const command = DEBUG_COMMANDS.find(({ key }) => key === event.key);
-      if (!command || typing || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.stopPropagation();
-      this.#command(command.name);
-    };
+    takeKeys(this.root, (chord) => {
+      const command = DEBUG_COMMANDS.find(({ key }) => key === chord);
+      return command && (() => this.#command(command.name));
+    });
   }
 }
 

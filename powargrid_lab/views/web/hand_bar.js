@@ -2,6 +2,7 @@
 
 import ART from "./art.json" with { type: "json" };
 import { make, seatBadge } from "./dom.js";
+import { takeKeys } from "./keys.js";
 
 /**
  * @typedef {object} HandCommands
@@ -156,15 +157,11 @@ export class HandBar {
 /** @param {HTMLElement} root @param {HandCommands} commands @param {() => void} hint */
 function listenForMoves(root, { choose, rotate, cancel, undo, end, playOn }, hint) {
   /** @type {Record<string, () => void>} */
-  const keys = { r: rotate, z: undo, h: hint, p: playOn, escape: cancel, enter: end };
+  const keys = { r: rotate, z: undo, h: hint, p: playOn, "Ctrl+z": undo, Escape: cancel, Enter: end };
   for (const [tool, { key }] of Object.entries(TOOLS)) keys[key.toLowerCase()] = () => choose(tool);
-  root.addEventListener("keydown", (event) => {
-    const key = event.key.toLowerCase();
-    const modified = event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z");
-    const otherEnter = key === "enter" && (event.shiftKey || event.target !== root);
-    if (!keys[key] || modified || otherEnter || event.target instanceof HTMLSelectElement) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (!event.repeat || key === "z") keys[key]();
+  takeKeys(root, (chord, { target, repeat }) => {
+    const command = keys[chord];
+    if (!command || (chord === "Enter" && target !== root)) return undefined; // a button keeps its Enter
+    return repeat && command !== undo ? () => {} : command;
   });
 }

@@ -1,5 +1,6 @@
 // The A* lab's widget: the view, with the kernel behind it. The other half is views/lab_widget.py.
 
+import { KernelLink } from "./kernel.js";
 import { LabView } from "./lab_view.js";
 
 const ARRAY_TYPES = { int32: Int32Array, float32: Float32Array };
@@ -31,14 +32,22 @@ function mergeRequests(waiting, action, details) {
 export default {
   /** @param {{model: any, el: HTMLElement}} context */
   render({ model, el }) {
-    const name = Math.random().toString(36).slice(2); // all views of a widget hear all its messages
+    const kernel = new KernelLink(model);
     // Only the first of these is with the kernel, so a fast slider never leaves it a backlog.
     const queue = [];
     /** @type {LabView | null} */
     let view = null;
 
-    function sendFirst() {
-      model.send({ id: name, action: queue[0].action, arguments: queue[0].details });
+    async function sendFirst() {
+      const [{ action, details, listeners }] = queue;
+      const mistake = await kernel.ask({ action, arguments: details }).then(
+        () => null,
+        (error) => error.message,
+      );
+      queue.shift();
+      for (const resolve of listeners) resolve(mistake);
+      if (queue.length) sendFirst();
+      else view?.settle();
     }
 
     /** @type {import("./lab_scene.js").Ask} */
@@ -52,24 +61,23 @@ export default {
       });
     }
 
-    function hear({ type, parts, id, error }, buffers) {
-      if (type === "show") {
-        const news = structuredClone(parts);
-        if (news.panes) news.panes = news.panes.map((pane) => unpackPane(pane, buffers));
-        if (view) view.update(news, queue.length === 0);
-        else if (news.ground && news.panes) view = new LabView(el, news, ask);
-      } else if (id === name) {
-        for (const resolve of queue.shift().listeners) resolve(error);
-        if (queue.length) sendFirst();
-        else view?.settle();
+    function hear({ type, parts }, buffers) {
+      if (type !== "show") return;
+      const news = structuredClone(parts);
+      if (news.panes) news.panes = news.panes.map((pane) => unpackPane(pane, buffers));
+      if (view) {
+        view.update(news, queue.length === 0);
+      } else if (news.ground && news.panes) {
+        view = new LabView(el, news, ask);
+        view.root.prepend(kernel.notice);
       }
     }
 
-    el.textContent = "The lab opens when the kernel is free.";
-    model.on("msg:custom", hear);
+    el.replaceChildren(kernel.notice, "The lab opens when the kernel is free.");
+    kernel.on("msg:custom", hear);
     ask("hello");
     return () => {
-      model.off("msg:custom", hear);
+      kernel.destroy();
       view?.destroy();
     };
   },

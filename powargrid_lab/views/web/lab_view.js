@@ -1,6 +1,7 @@
 // The A* lab on a page: puts its parts together, and turns what the pointer does into requests.
 
 import { make } from "./dom.js";
+import { takeKeys } from "./keys.js";
 import { SearchPlayer, TrialBar, labKey } from "./lab_bars.js";
 import { LabControls, choiceRow, textButton } from "./lab_controls.js";
 import { VALUE_LAYERS } from "./lab_drawing.js";
@@ -68,7 +69,6 @@ export class LabView {
     const body = make("div", "lab-body", main, this.#controls.root);
     const header = make("div", "lab-header", this.#name, this.#note, ...this.#tools());
     this.root = make("div", "viewer lab", header, body, this.#problem, code, scene.board.game && this.#trial.root);
-    this.root.dataset.lmSuppressShortcuts = "true";
     this.#listenToKeys();
     host.replaceChildren(this.root);
     this.update(scene, true);
@@ -195,20 +195,16 @@ export class LabView {
 
   #listenToKeys() {
     const player = this.#player;
+    /** @type {Record<string, () => void>} */
     const keys = {
-      " ": () => player.toggle(),
+      Space: () => player.toggle(),
       ArrowLeft: () => player.by(-1),
       ArrowRight: () => player.by(1),
       Home: () => player.go(0),
       End: () => player.go(Infinity),
     };
-    // JupyterLab would take the arrow keys from the sliders and the editors.
-    this.root.onkeydown = (event) => event.key !== "Escape" && event.stopPropagation();
-    this.#boards.tabIndex = 0;
-    this.#boards.onkeydown = (event) => {
-      if (!keys[event.key]) return;
-      event.preventDefault();
-      keys[event.key]();
-    };
+    // Space still presses a button or opens a section that has the focus.
+    const pressable = (/** @type {unknown} */ target) => target instanceof Element && target.matches("button, summary");
+    takeKeys(this.root, (chord, { target }) => !(chord === "Space" && pressable(target)) && keys[chord]);
   }
 }

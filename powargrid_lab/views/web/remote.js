@@ -13,6 +13,8 @@ export function remoteViewer(model, host) {
   /** @type {Map<string, Promise<void>>} */
   const fetching = new Map();
   let { edition } = model.get("_view");
+  /** The serial number of the request that told the kernel of the user's latest move. */
+  let latestMove = 0;
 
   /** @param {number} branch @param {number} number @returns {Promise<Turn>} */
   async function turn(branch, number) {
@@ -35,7 +37,13 @@ export function remoteViewer(model, host) {
       edition = view.edition;
       for (const key of turns.keys()) if (!key.startsWith(`${edition}/`)) turns.delete(key);
     }
-    if (view.by !== kernel.view) viewer.show(view.moment);
+    const ours = view.by === kernel.view;
+    // The user has moved since that request, and the kernel is about to hear of it.
+    const overtaken = ours && view.serial < latestMove;
+    if (ours && view.followed) {
+      if (!overtaken) viewer.confirm(view.moment);
+    } else if (overtaken) viewer.refresh();
+    else viewer.show(view.moment);
   });
 
   const source = {
@@ -45,7 +53,11 @@ export function remoteViewer(model, host) {
       turn: (/** @type {number} */ number) => turn(branch, number),
     })),
     command: model.get("_live") ? (/** @type {string} */ name) => kernel.ask({ type: "command", name }) : undefined,
-    viewed: (/** @type {Moment} */ moment) => kernel.ask({ type: "view", moment }),
+    viewed(/** @type {Moment} */ moment) {
+      const heard = kernel.ask({ type: "view", moment });
+      latestMove = kernel.asked;
+      return heard;
+    },
   };
   const viewer = new Viewer(host, source, model.get("_view").moment);
   viewer.root.prepend(kernel.notice);

@@ -268,10 +268,13 @@ export class MatchScreen {
     };
     canvas.onpointermove = (event) => hover(this.#board.tileAt(event));
     canvas.onpointerleave = () => hover(null);
+    let hadFocus = true;
+    canvas.addEventListener("pointerdown", () => (hadFocus = this.#root.matches(":focus-within")));
     canvas.onclick = (event) => {
       const tile = this.#board.tileAt(event);
       const taken = this.layer?.click(tile, event);
-      this.#pinned = taken || sameTile(tile, this.#pinned) ? null : tile;
+      // The click that brings the keys here is not about the tile.
+      if (taken || hadFocus) this.#pinned = taken || sameTile(tile, this.#pinned) ? null : tile;
       this.#root.focus({ preventScroll: true });
       this.#inspect();
     };

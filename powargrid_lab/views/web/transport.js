@@ -1,6 +1,7 @@
 // The buttons, the scrubber and the keys.
 
 import { iconButton, make } from "./dom.js";
+import { takeKeys } from "./keys.js";
 
 /**
  * @typedef {object} Commands
@@ -76,29 +77,21 @@ export class Transport {
 
 /** @param {HTMLElement} root @param {Commands} commands */
 function listenForKeys(root, { forward, back, seek, togglePlay, cycleDecision, dismiss, fullScreen }) {
-  root.tabIndex = 0;
-  root.dataset.lmSuppressShortcuts = "true";
-  root.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement) return;
-    const unit = event.shiftKey ? "turn" : "action";
-    const command = {
-      ArrowRight: () => forward(unit),
-      ArrowLeft: () => back(unit),
-      PageDown: () => forward("turn"),
-      PageUp: () => back("turn"),
-      Home: () => seek(0),
-      End: () => seek(Infinity),
-      ArrowDown: () => cycleDecision(1),
-      ArrowUp: () => cycleDecision(-1),
-      Escape: dismiss,
-      " ": togglePlay,
-      f: fullScreen,
-    }[event.key];
-    if (!command) return;
-    event.preventDefault();
-    event.stopPropagation();
-    command();
-  });
-  // Firefox would also press the button that has the focus.
-  root.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
+  /** @type {Record<string, () => void>} */
+  const keys = {
+    ArrowRight: () => forward("action"),
+    ArrowLeft: () => back("action"),
+    "Shift+ArrowRight": () => forward("turn"),
+    "Shift+ArrowLeft": () => back("turn"),
+    PageDown: () => forward("turn"),
+    PageUp: () => back("turn"),
+    Home: () => seek(0),
+    End: () => seek(Infinity),
+    ArrowDown: () => cycleDecision(1),
+    ArrowUp: () => cycleDecision(-1),
+    Escape: dismiss,
+    Space: togglePlay,
+    f: fullScreen,
+  };
+  takeKeys(root, (chord) => keys[chord]);
 }

@@ -80,9 +80,19 @@ export class Viewer {
 
   /** Moves to a moment at the source's wish. @param {Moment} moment */
   show(moment) {
-    if (this.#replaying) this.#stop();
+    if (this.#replaying) this.#halt();
     const index = this.#playhead.indexOf(moment);
     this.#goTo(index, index === this.#playhead.next("action") || index === this.#playhead.next("turn"));
+  }
+
+  /** Hears where the source is after the user's latest move. It may have refused the move. @param {Moment} moment */
+  confirm(moment) {
+    if (this.#replaying || this.#playhead.indexOf(moment) !== this.#playhead.at) this.show(moment);
+  }
+
+  /** Stays where the user is, in a match that has changed. */
+  refresh() {
+    this.#goTo(Math.min(this.#playhead.at, this.#playhead.last), false);
   }
 
   /** Moves to a moment as if the user had, and keeps a tile in the inspector.
@@ -95,7 +105,7 @@ export class Viewer {
   /** Animates what has happened since a moment. The source stays at its latest. @param {Moment} since */
   async replay(since) {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    this.#stop();
+    this.#halt();
     const { signal } = (this.#autoplay = this.#replaying = new AbortController());
     for (let index = this.#playhead.indexOf(since) + 1; index <= this.#playhead.last; index++) {
       this.#goTo(index, true);
@@ -156,6 +166,10 @@ export class Viewer {
   #move(index, animated = false) {
     if (index === this.#playhead.at) return;
     this.#goTo(index, animated);
+    this.#tellSource();
+  }
+
+  #tellSource() {
     const { moment } = this.#playhead;
     this.#attempt(() => this.#source.viewed?.(moment));
   }
@@ -229,7 +243,14 @@ export class Viewer {
     return new Promise((resolve) => setTimeout(resolve, PAUSE_MS / this.#transport.speed));
   }
 
+  /** Ends autoplay. The source has not followed a replay, so it is told where one was cut short. */
   #stop() {
+    const cutShort = this.#replaying && this.#playhead.at < this.#playhead.last;
+    this.#halt();
+    if (cutShort) this.#tellSource();
+  }
+
+  #halt() {
     this.#autoplay?.abort();
     this.#autoplay = this.#replaying = null;
     this.#transport.update(this.#playhead, false);

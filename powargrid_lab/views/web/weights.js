@@ -48,8 +48,6 @@ export class WeightsPanel {
       this.#reset.focus({ preventScroll: true });
       onChange();
     };
-    // The arrows move a slider here, not the match.
-    this.element.onkeydown = (event) => event.key !== "Escape" && event.stopPropagation();
   }
 
   /** @param {Decision | null} decision */
