@@ -9,7 +9,6 @@ from powargrid_lab.copying import Live
 from powargrid_lab.errors import PowargridError
 from powargrid_lab.views.scene import Data
 
-
 # In an output's metadata, this asks `labextension/` to show the still, and how to revive it, when the widget has gone.
 REVIVABLE = {"powargrid_lab": {"revivable": True}}
 
