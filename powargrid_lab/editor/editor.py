@@ -1,17 +1,19 @@
-"""`MapEditor`: draw a map, and watch AIs play it."""
+"""`MapEditor`: draw a map, and play it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 from powargrid_lab.copying import Independent
 from powargrid_lab.editor import edits, mirrors, problems, scenes
 from powargrid_lab.editor.problems import Problem
+from powargrid_lab.editor.saving import MapFiles
 from powargrid_lab.engine import map_checks
 from powargrid_lab.engine import names as n
-from powargrid_lab.engine.map_files import MapLike, load_map
+from powargrid_lab.engine.map_files import MapLike, load_map, users_file
 from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.missions import Objectives
 from powargrid_lab.engine.rules import MAX_ROUNDS
@@ -38,11 +40,15 @@ if TYPE_CHECKING:
 MIN_SIDE, MOST_UNDOS = 2, 200
 USUAL_WIDTH, USUAL_HEIGHT = 15, 11
 
+# The editors that have been shown, oldest first. One outlives its variable for as long as its widget is open.
+_SHOWN: "WeakValueDictionary[int, MapEditor]" = WeakValueDictionary()
+
 
 class MapEditor(Independent):
     """Draw a map: `MapEditor()` starts with open land, 15 by 11 tiles, and `MapEditor("isle")` with a copy.
 
     The methods do what the widget's controls do. `map` is the result, and `match` the latest game on it.
+    `matches` has that game and every earlier one in which a human has moved, newest first.
     """
 
     def __init__(self, map: MapLike | None = None, *, width: int | None = None, height: int | None = None) -> None:
@@ -52,9 +58,11 @@ class MapEditor(Independent):
         self._draft = edits.blank(*size) if map is None else load_map(map)
         self._past: list[Map] = []
         self._undone: list[Map] = []
-        self._saved: dict[Path, bytes] = {}
+        self._first_draft = self._draft
+        self._files = MapFiles(self._draft, None if map is None else users_file(map))
         self._panel: EditorPanel | None = None
         self.match: Match | None = None
+        self.matches: list[Match] = []
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_panel": None}
@@ -138,17 +146,31 @@ class MapEditor(Independent):
         """Make again the change that was last undone."""
         self._travel(self._undone, self._past)
 
-    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
-        """Write the map as TOML. Without `overwrite`, it replaces only a file that is as this editor wrote it."""
-        map, file = self.map, Path(file_path(path, "pond.toml")).expanduser().resolve()
-        if not flag("overwrite", overwrite) and self._is_another_file(file):
-            raise FileError(f"{path} exists already. Choose another name, or pass overwrite=True.")
-        map.save(file)
-        self._saved[file] = file.read_bytes()
+    def recover(self) -> None:
+        """Take over the unsaved drawing of an earlier editor of the same map, as after running its cell again."""
+        earlier = self._predecessor()
+        if earlier is None:
+            raise ArgumentError("No earlier editor of this map has unsaved changes.")
+        del _SHOWN[id(earlier)]
+        self._change(earlier._draft)
+        self._show(self._draft)
+
+    def save(self, path: str | PathLike[str] | None = None, *, overwrite: bool = False) -> None:
+        """Write the map as TOML, by default to the file that was opened or last saved.
+
+        Without `overwrite`, it replaces only a file that is as this editor read or wrote it, and has no comments.
+        """
+        map, file = self.map, self._file(path)
+        if not flag("overwrite", overwrite) and (objection := self._files.objection(file)):
+            raise FileError(f"{path or file} {objection}. Choose another name, or pass overwrite=True.")
+        self._files.write(map, file)
+        self._files.kept = self._draft
+        self._show(self._draft)
 
     def play(self, ais: Sequence["AILike | None"] | None = None, seed: int | None = None, **options: Any) -> Match:
         """Play the map, by default with its own AIs, and show the game under the editor. The rest is as for `Match`."""
         self.match = Match(self.map, ais, seed, **options).play()
+        self.matches = [self.match, *filter(_has_human_moves, self.matches)]
         self._watch()
         return self.match
 
@@ -163,6 +185,7 @@ class MapEditor(Independent):
         if self._panel:
             self._panel.close()
         self._panel = None
+        _SHOWN.pop(id(self), None)
 
     def _seat(self, seat: int) -> int:
         return whole_number("seat", seat, 0, len(self._draft.seats) - 1)
@@ -183,26 +206,52 @@ class MapEditor(Independent):
             self._panel.show(self._scene())
 
     def _watch(self) -> None:
-        if self._panel and self.match:
-            self._panel.watch(self.match.controller())
+        """Show the latest game, and under it those that a human has yet to finish."""
+        if self._panel and self.matches:
+            latest, *earlier = self.matches
+            self._panel.watch([match.controller() for match in (latest, *(m for m in earlier if not m.result))])
+
+    @property
+    def _unsaved(self) -> bool:
+        return self._draft != self._files.kept
+
+    def _predecessor(self) -> "MapEditor | None":
+        """The latest editor shown before this one that began with the same map or file, and has unsaved changes."""
+        found = None
+        for other in list(_SHOWN.values()):
+            if other is self:
+                break
+            same_file = self._files.path is not None and other._files.path == self._files.path
+            if other._unsaved and (same_file or other._first_draft == self._first_draft):
+                found = other
+        return found
 
     def _scene(self) -> Data:
         controls = {"canUndo": bool(self._past), "canRedo": bool(self._undone), "ais": bundled_ais()}
-        return scenes.scene(self._draft, self.problems) | controls
+        saving = {"file": self._files.name, "unsaved": self._unsaved, "canRecover": self._predecessor() is not None}
+        return scenes.scene(self._draft, self.problems) | controls | saving
 
-    def _is_another_file(self, file: Path) -> bool:
-        try:
-            return file.exists() and (file not in self._saved or self._saved[file] != file.read_bytes())
-        except OSError as error:
-            raise FileError(f"Cannot write {file}: {error.strerror or error}.") from error
+    def _file(self, path: str | PathLike[str] | None) -> Path:
+        if path is not None:
+            return Path(file_path(path, "pond.toml")).expanduser().resolve()
+        if self._files.path is None:
+            raise ArgumentError('This map has no file yet. Name one, as in save("pond.toml").')
+        return self._files.path
 
-    def _save_for_widget(self, path: str, overwrite: bool) -> str | None:
-        """Where the map was saved, or None if the user must first agree to replace a file."""
-        file = Path(path).expanduser().resolve()
-        if not overwrite and file.is_file() and self._is_another_file(file):
-            return None
-        self.save(path, overwrite=overwrite)
-        return str(file)
+    def _save_for_widget(self, path: str | None, overwrite: bool) -> Data:
+        """Where the map was `saved`, or the `objection` that the user must first overrule."""
+        file = self._file(path)
+        if not overwrite and (objection := self._files.objection(file)):
+            return {"objection": objection}
+        self.save(file, overwrite=overwrite)
+        return {"saved": str(file)}
+
+    def _play_for_widget(self, human: bool) -> str:
+        """Start a game, with a human in seat 0 if asked, and say how it went."""
+        if not human:
+            return repr(self.play())[1:-1]
+        self.play(["human", *[None] * (len(self._draft.seats) - 1)])
+        return "Your game is below. You are player 0."
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[Data, Data]:
         """The widget, and a still for wherever widgets cannot be shown."""
@@ -210,10 +259,11 @@ class MapEditor(Independent):
         from powargrid_lab.views.figures import bundle
 
         if self._panel is None:
-            names = ("paint", "mirror", "resize", "set", "set_seat", "undo", "redo")
+            names = ("paint", "mirror", "resize", "set", "set_seat", "undo", "redo", "recover")
             actions = {name: getattr(self, name) for name in names}
-            actions |= {"scene": self._scene, "save": self._save_for_widget, "play": lambda: repr(self.play())[1:-1]}
+            actions |= {"scene": self._scene, "save": self._save_for_widget, "play": self._play_for_widget}
             self._panel = EditorPanel(actions)
+            _SHOWN[id(self)] = self
             self._watch()
         still, size = bundle(self.draw())
         data, metadata = self._panel._repr_mimebundle_(**options)
@@ -222,6 +272,10 @@ class MapEditor(Independent):
     def __repr__(self) -> str:
         width, height = edits.size(self._draft)
         return f"<MapEditor of {self._draft.name}: {width}×{height}, {len(self._draft.seats)} players>"
+
+
+def _has_human_moves(match: Match) -> bool:
+    return any(change.kind == "move" for change in match._record.setup.interventions)
 
 
 def _checked_size(width: int, height: int) -> tuple[int, int]:

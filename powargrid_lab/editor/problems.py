@@ -1,6 +1,6 @@
 """What is wrong with a map that is being drawn, and where."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from powargrid_lab.editor.edits import beside
@@ -32,14 +32,43 @@ def find(map: Map) -> list[Problem]:
     for number, seat in enumerate(map.seats):
         if lost := cut_off(seat):
             found.append(Problem(f"Player {number} starts with pieces that are cut off from its plants.", lost))
-        if (rounds := seat.objectives.survive or 0) > (limit := map.rules.round_limit):
-            found.append(Problem(f"Player {number} must survive {rounds} rounds, but games end after {limit}."))
+        found += _senseless_objectives(map, number)
         if seat.plants and _is_marooned(map, seat):
             found.append(Problem(f"Player {number} has no way over land to an enemy.", seat.plants[:DEFAULT_PLANTS]))
     if not map.fixed_seats and len({min(len(seat.plants), DEFAULT_PLANTS) for seat in map.seats} - {0}) > 1:
         lone = tuple(seat.plants[0] for seat in map.seats if len(seat.plants) == 1)
         found.append(Problem("The players start with different numbers of plants.", lone))
     return found
+
+
+def _senseless_objectives(map: Map, number: int) -> Iterator[Problem]:
+    seat, who = map.seats[number], f"Player {number}"
+    destroy, protect, survive = seat.objectives
+
+    def tiles(name: str, *, ours: bool) -> tuple[Tile, ...]:
+        named = [each for each in map.structures if each.name == name]
+        return tuple(at for each in named if (map.seats[each.owner].team == seat.team) == ours for at in each.tiles)
+
+    for name in dict.fromkeys(destroy):
+        if name in protect:
+            yield Problem(f"{who} must both destroy and protect the {name}.")
+        if own := tiles(name, ours=True):
+            yield Problem(f"{who} must destroy its own team's {name}, which its weapons never hit.", own)
+    for name in dict.fromkeys(protect):
+        if theirs := tiles(name, ours=False):
+            yield Problem(f"{who} must protect an enemy's {name}, which its own weapons hit.", theirs)
+    if survive is None:
+        return
+    if survive > map.rules.round_limit:
+        yield Problem(f"{who} must survive {survive} rounds, but games end after {map.rules.round_limit}.")
+    for other, rival in enumerate(map.seats):
+        rounds = rival.objectives.survive
+        if rival.team == seat.team or rounds is None:
+            continue
+        if rounds < survive:
+            yield Problem(f"{who} must survive {survive} rounds, but player {other} wins by surviving {rounds}.")
+        elif rounds == survive and other > number:
+            yield Problem(f"Players {number} and {other} must both survive {rounds} rounds, and draw if both do.")
 
 
 def cut_off(seat: Seat) -> tuple[Tile, ...]:

@@ -23,14 +23,20 @@ def bundled_maps() -> list[str]:
     return sorted(name.removesuffix(".toml") for name in os.listdir(bundled.MAPS) if name.endswith(".toml"))
 
 
+def users_file(map: MapLike) -> Path | None:
+    """The file that `map` names; None for a bundled name or a `Map`."""
+    if isinstance(map, Map) or (isinstance(map, str) and map.lower() in bundled_maps()):
+        return None
+    return Path(map).expanduser()
+
+
 def load_map(map: MapLike) -> Map:
     """Read a map, given its bundled name or the path of a TOML file."""
     if isinstance(map, Map):
         return map
     if not isinstance(map, str | PathLike):
         raise MapError(f"A map is a bundled name or a path, not {map!r}.")
-    is_bundled = isinstance(map, str) and map.lower() in bundled_maps()
-    path = bundled.MAPS / f"{str(map).lower()}.toml" if is_bundled else Path(map).expanduser()
+    path = users_file(map) or bundled.MAPS / f"{str(map).lower()}.toml"
     try:
         if not path.is_file() and str(path) in bundled_maps():
             raise MapError(f'There is no such file. For the bundled map, give its name as text: "{path}".')

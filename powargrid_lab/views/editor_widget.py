@@ -1,6 +1,6 @@
 """The live map editor: the kernel's half of `web/editor.js`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import ipywidgets
@@ -9,6 +9,7 @@ from powargrid_lab.copying import Live
 from powargrid_lab.views import assets
 from powargrid_lab.views.answering import Answering
 from powargrid_lab.views.controller import Controller
+from powargrid_lab.views.playing import PlayController
 from powargrid_lab.views.scene import Data
 
 Actions = Mapping[str, Callable[..., object]]
@@ -31,7 +32,7 @@ class EditorWidget(Answering):
 
 
 class EditorPanel(Live, ipywidgets.VBox):
-    """The editor, and under it the latest game on its map."""
+    """The editor, and under it games on its map."""
 
     children: tuple[ipywidgets.Widget, ...]
 
@@ -43,12 +44,16 @@ class EditorPanel(Live, ipywidgets.VBox):
         if self._editor.comm is not None:
             self._editor.send({"type": "show", "scene": scene})
 
-    def watch(self, controller: Controller) -> None:
-        """Show a game from its start, in place of the one before."""
-        controller.moment = 0
-        earlier, self.children = self.children[1:], (self._editor, controller)
+    def watch(self, controllers: Sequence[Controller]) -> None:
+        """Show these games in place of those before. One between AIs is shown from its start."""
+        for controller in controllers:
+            if not isinstance(controller, PlayController):
+                controller.moment = 0
+        earlier, self.children = self.children[1:], (self._editor, *controllers)
         for widget in earlier:
-            widget.close()
+            # A match with a human has one controller, which another cell may be showing too.
+            if not isinstance(widget, PlayController):
+                widget.close()
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[Data, Data]:
         """The editor's bundle, pointed at this box. A box's own lacks Colab's metadata, and ipywidgets 7 has none."""

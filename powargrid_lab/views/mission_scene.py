@@ -1,14 +1,22 @@
 """What a mission adds to a scene: structures, forbidden tiles, the briefing and the objectives."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from powargrid_lab.engine import missions
 from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.missions import Objectives, Structure
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.engine.state import State
+
+
+class Aim(NamedTuple):
+    """One part of a seat's objectives: it is about the `structures` with these names, or about a `round`."""
+
+    words: str
+    structures: Sequence[str] = ()
+    round: int | None = None
 
 
 def ground(structures: Iterable[Structure], forbidden: Sequence[Iterable[Tile]]) -> dict[str, Any]:
@@ -30,23 +38,23 @@ def ground_of(state: State) -> dict[str, Any]:
 
 
 def orders(map: Map) -> dict[str, Any]:
-    """The briefing, and the objectives in words of each seat that has any."""
+    """The briefing, and the objectives of each seat that has any: in words, and as `aims` whose progress is shown."""
     counts = Counter(structure.name for structure in map.structures)
-    goals = [(number, _words(seat.objectives, counts)) for number, seat in enumerate(map.seats) if any(seat.objectives)]
-    return {"briefing": map.briefing, "objectives": goals}
+    aims = {n: list(_aims(seat.objectives, counts)) for n, seat in enumerate(map.seats) if any(seat.objectives)}
+    return {
+        "briefing": map.briefing,
+        "objectives": [(seat, "; ".join(aim.words for aim in parts)) for seat, parts in aims.items()],
+        "aims": [(seat, [aim._asdict() for aim in parts]) for seat, parts in aims.items()],
+    }
 
 
-def _words(objectives: Objectives, counts: Counter[str]) -> str:
-    def listed(names: Sequence[str]) -> str:
-        return " and ".join(f"every {name} ({counts[name]})" if counts[name] > 1 else f"the {name}" for name in names)
-
-    destroy, protect, survive = objectives
-    parts = [
-        destroy and f"destroy {listed(destroy)}",
-        protect and f"protect {listed(protect)}",
-        survive and f"survive round {survive}",
-    ]
-    return "; ".join(part for part in parts if part)
+def _aims(objectives: Objectives, counts: Counter[str]) -> Iterator[Aim]:
+    for verb, names in (("destroy", objectives.destroy), ("protect", objectives.protect)):
+        if names:
+            things = (f"every {name} ({counts[name]})" if counts[name] > 1 else f"the {name}" for name in names)
+            yield Aim(f"{verb} {' and '.join(things)}", names)
+    if objectives.survive:
+        yield Aim(f"survive round {objectives.survive}", round=objectives.survive)
 
 
 def _structure(structure: Structure) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import numpy as np
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.state import State
+from powargrid_lab.play import outcomes
 from powargrid_lab.play.reloading import unreadable
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
 from powargrid_lab.players.log import Action, Decision, Drawing, TurnLog
@@ -95,7 +96,7 @@ def turn(timeline: Timeline, number: int) -> Data:
         "player": played.player,
         "start": start,
         "steps": steps,
-        "ending": _ending(played),
+        "ending": _ending(played, state),
         "events": [event._asdict() for event in played.events if event.event in ("hit", "destroyed")],
         "end": position(state),
         "decisions": [
@@ -191,12 +192,13 @@ def caption(action: Action) -> Data:
     return {"text": text, "tile": tile, "ok": not action.reason, "source": action.source}
 
 
-def _ending(played: PlayedTurn) -> Data:
+def _ending(played: PlayedTurn, after: State) -> Data:
     if played.turn.fault:
         return {"text": f"out of the game: {played.turn.fault.replace('_', ' ')}", "ok": False}
     names = {"hit": "damage", "destroyed": "destroyed", "cut_off": "cut off", "discarded_power": "power discarded"}
     totals = {name: sum(e.amount for e in played.events if e.event == event) for event, name in names.items()}
     summary = ", ".join(f"{total} {name}" for name, total in totals.items() if total)
+    summary = "; ".join(filter(None, (outcomes.reasons(played.events, after), summary)))
     return {"text": f"end of turn: {summary}" if summary else "end of turn", "ok": True}
 
 

@@ -69,7 +69,7 @@ def test_draw_save_and_play_a_map(open_notebook, jupyterlab, page):
     editor.button("Watch AIs play").click()
     game = Viewer(notebook.cell(0).locator(".widget-vbox > :nth-child(2)"))
     expect(game.part("title")).to_contain_text("<b>Ford</b>")
-    expect(game.part("objectives")).to_have_text("0destroy the wall")
+    expect(game.part("objectives")).to_have_text("0destroy the wall: 10/10 hp")
     assert game.colour(5.75, -0.33) == LIGHT["sides"][1]
     assert game.colour(0, 4) != game.colour(2, 4) == LIGHT["land"]
     game.hover(6, 0)

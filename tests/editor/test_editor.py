@@ -145,3 +145,66 @@ def test_a_round_to_survive_that_is_never_reached_is_pointed_out(write):
     assert [problem.text for problem in pl.MapEditor(write("m.toml", text)).problems] == [
         "Player 0 must survive 101 rounds, but games end after 100."
     ]
+
+
+def test_saving_goes_to_the_file_that_was_opened(tmp_path, monkeypatch):
+    pl.load_map("pass").save(tmp_path / "draft.toml")
+    monkeypatch.chdir(tmp_path)
+    editor = pl.MapEditor("draft.toml")
+    monkeypatch.chdir(tmp_path.parent)
+    editor.set(name="Another name")
+    editor.save()
+    assert pl.load_map(tmp_path / "draft.toml") == editor.map
+    with pytest.raises(pl.ArgumentError, match="no file yet"):
+        pl.MapEditor("isle").save()
+
+
+def test_saving_asks_before_it_drops_comments(write):
+    file = write("m.toml", 'grid = ".#." # a wall\n[[players]]\nplants = [[0, 0]]\n[[players]]\nplants = [[2, 0]]')
+    editor = pl.MapEditor(file)
+    with pytest.raises(pl.FileError, match="comments"):
+        editor.save()
+    editor.save(overwrite=True)
+    editor.save()
+
+
+def test_a_game_that_a_human_has_begun_is_kept():
+    editor = pl.MapEditor("isle")
+    editor.play(["human", None])
+    begun = editor.play(["human", None])
+    begun.act(pl.Move("build", 2, 2, "line"))
+    editor.play(rules={"round_limit": 1})
+    latest = editor.play(rules={"round_limit": 1})
+    assert editor.matches == [latest, begun]
+
+
+def test_an_unsaved_drawing_is_recovered_once():
+    first, second, third = (pl.MapEditor(width=7, height=3) for _ in range(3))
+    first._repr_mimebundle_()
+    first.paint("rock", [(3, 0)])
+    with pytest.raises(pl.ArgumentError, match="No earlier editor"):
+        pl.MapEditor(width=8, height=3).recover()
+    second.recover()
+    assert second.map.grid[0] == "...#..."
+    with pytest.raises(pl.ArgumentError, match="No earlier editor"):
+        third.recover()
+    first.close()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "warning"),
+    [
+        ({"destroy": "wall"}, {}, "Player 0 must destroy its own team's wall"),
+        ({"destroy": "wall", "protect": "wall"}, {}, "Player 0 must both destroy and protect the wall"),
+        ({}, {"protect": "wall"}, "Player 1 must protect an enemy's wall"),
+        ({"survive": 9}, {"survive": 5}, "player 1 wins by surviving 5"),
+        ({"survive": 5}, {"survive": 5}, "draw if both do"),
+    ],
+)
+def test_objectives_that_make_no_sense_are_pointed_out(first, second, warning):
+    editor = pl.MapEditor()
+    editor.paint("structure", [(5, 0)])
+    editor.set_seat(0, **first)
+    editor.set_seat(1, **second)
+    assert warning in editor.problems[0].text
+    assert not editor.problems[0].fatal

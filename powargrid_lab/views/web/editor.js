@@ -48,7 +48,15 @@ class Editor {
   #undo = editorButton("Undo", () => this.#ask("undo"));
   #redo = editorButton("Redo", () => this.#ask("redo"));
   #save = editorButton("Save", () => this.#saveAs(this.#file.input.value || this.#file.input.placeholder, false));
-  #play = editorButton("Watch AIs play", () => this.#watch(), "primary");
+  #unsaved = make("span", "warning editor-unsaved", "Not saved");
+  #watch = editorButton("Watch AIs play", () => this.#play(false));
+  #join = editorButton("Play it yourself", () => this.#play(true), "primary");
+  #recovery = make(
+    "div",
+    "editor-bar editor-recovery",
+    make("span", "warning", "An earlier editor of this map has changes that were not saved."),
+    editorButton("Bring them here", () => this.#ask("recover")),
+  );
   #kernel;
   #board;
 
@@ -56,13 +64,18 @@ class Editor {
   constructor(model, host) {
     this.#kernel = new KernelLink(model);
     const settings = [this.#name, this.#width, this.#height, this.#players].map(({ label }) => label);
+    const gap = () => make("span", "editor-gap");
+    this.#recovery.hidden = true;
     this.root.append(
       this.#kernel.notice,
-      make("div", "editor-bar", ...settings, make("span", "editor-gap"), this.#undo, this.#redo),
+      make("div", "editor-bar", ...settings, gap(), this.#undo, this.#redo),
       make("div", "editor-body", this.#tools.element, make("div", "main", this.#stage, this.#where)),
-      this.#problems,
+      // What comes and goes is last, so that no button moves between the press and the release of a click.
+      make("div", "editor-bar", this.#file.label, this.#save, this.#unsaved, gap(), this.#watch, this.#join),
+      this.#said,
       make("details", "editor-mission", make("summary", "", "Seats and objectives"), this.#seats, this.#briefing.label),
-      make("div", "editor-bar", this.#file.label, this.#save, this.#said, this.#play),
+      this.#problems,
+      this.#recovery,
     );
     this.root.dataset.lmSuppressShortcuts = "true";
     this.root.onkeydown = (event) => this.#press(event);
@@ -95,14 +108,20 @@ class Editor {
 
   /** What the user is typing stays, unless it was `refused`. @param {any} scene */
   #show(scene, refused = false) {
+    if (scene.file !== this.#scene?.file) this.#file.show(scene.file, true);
+    if (scene.unsaved && !this.#scene?.unsaved) this.#said.replaceChildren();
+    this.#unsaved.style.visibility = scene.unsaved ? "visible" : "hidden";
+    this.#recovery.hidden = !scene.canRecover;
     this.#scene = scene;
     const { name, briefing, ground, seats, problems } = scene;
     const [width, height] = [ground.grid[0].length, ground.grid.length];
     const fields = [this.#name, this.#briefing, this.#width, this.#height, this.#players];
     [name, briefing, width, height, seats.length].forEach((value, i) => fields[i].show(value, refused));
-    this.#file.input.placeholder = `${name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("_") ?? "map"}.toml`;
+    const stem = name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("_") ?? "map";
+    this.#file.input.placeholder = scene.file ?? `${stem}.toml`;
     [this.#undo.disabled, this.#redo.disabled] = [!scene.canUndo, !scene.canRedo];
-    this.#save.disabled = this.#play.disabled = problems.some((/** @type {any} */ { fatal }) => fatal);
+    const unplayable = problems.some((/** @type {any} */ { fatal }) => fatal);
+    for (const button of [this.#save, this.#watch, this.#join]) button.disabled = unplayable;
     this.#problems.replaceChildren(
       ...problems.map((/** @type {any} */ { text, fatal }) => make("div", fatal ? "error" : "warning", text)),
     );
@@ -187,15 +206,17 @@ class Editor {
 
   /** @param {string} path @param {boolean} overwrite */
   async #saveAs(path, overwrite) {
-    const saved = await this.#ask("save", { path, overwrite });
-    if (saved) this.#said.replaceChildren(`Saved as ${saved}`);
-    if (saved !== null) return;
+    // The editor's own file goes unnamed, as the kernel may have changed its folder since it gave the name.
+    const answer = await this.#ask("save", { path: path === this.#scene.file ? null : path, overwrite });
+    if (answer?.saved) this.#said.replaceChildren(`Saved as ${answer.saved}`);
+    if (!answer?.objection) return;
     const replace = editorButton("Replace it", () => this.#saveAs(path, true));
-    this.#said.replaceChildren(make("span", "warning", `${path} exists already. `), replace);
+    this.#said.replaceChildren(make("span", "warning", `${path} ${answer.objection}. `), replace);
   }
 
-  async #watch() {
-    const playing = this.#ask("play");
+  /** @param {boolean} human */
+  async #play(human) {
+    const playing = this.#ask("play", { human });
     this.#said.replaceChildren(make("span", "muted", "Playing…"));
     const outcome = await playing;
     if (outcome) this.#said.replaceChildren(outcome);

@@ -11,8 +11,9 @@
  *   forbidden?: [x: number, y: number, seats: number[]][]}} Ground
  * @typedef {{round: number, mover: number | null, pieces: Piece[], power: number[], income: number[],
  *   alive: number[]}} Position
+ * @typedef {{words: string, structures: string[], round: number | null}} Aim
  * @typedef {{map: string, seed: string, labels: string[], teams: number[], ground: Ground, start: Position,
- *   briefing: string, objectives: [seat: number, words: string][],
+ *   briefing: string, aims: [seat: number, parts: Aim[]][],
  *   name?: string, outcome?: string, parting?: Moment | null}} Setting The last three are for one of two branches.
  * @typedef {{lengths: number[], finished: number, result: string | null, faulted: boolean, unreadable: string[],
  *   waiting: boolean}} Progress
