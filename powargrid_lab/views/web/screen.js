@@ -55,6 +55,7 @@ export class MatchScreen {
   /** @type {Tile | null} */
   #pinned = null;
   #status = make("div", "status");
+  #orders = make("div", "");
   #caption = make("div", "caption");
   #players = make("div", "players");
   #heading = make("div", "heading");
@@ -90,7 +91,7 @@ export class MatchScreen {
       "screen",
       make("div", "header", title, this.#status),
       outcome && Object.assign(make("div", "fate", make("span", "muted", "In the end: "), outcome), { title: outcome }),
-      ordersPanel(setting),
+      this.#orders,
       make("div", "body", make("div", "main", stage, this.#caption), side),
     );
     this.bottom = make("div", "screen", this.#weights.element, this.#console);
@@ -115,6 +116,7 @@ export class MatchScreen {
     [this.decision, this.#frame] = [decision, {}];
     this.position = turn ? positionAfter(turn, decision?.step ?? done) : this.#setting.start;
     this.#players.replaceChildren(playersTable(this.#setting, this.position));
+    this.#orders.replaceChildren(ordersPanel(this.#setting, this.position) ?? "");
     this.#showStatus();
     this.#showDecisions();
     if (this.#weights.element.contains(document.activeElement)) this.#root.focus({ preventScroll: true });
