@@ -123,9 +123,12 @@ def _extensions() -> str:
 
     if "google.colab" in sys.modules:
         return "Colab supplies them"
+    folders = jupyter_path("labextensions")
     for extension in ("@jupyter-widgets/jupyterlab-manager", "anywidget"):
-        if not any(Path(folder, extension).is_dir() for folder in jupyter_path("labextensions")):
+        if not any(Path(folder, extension).is_dir() for folder in folders):
             raise FileNotFoundError(f"JupyterLab has no extension {extension}")
+    if not any(Path(folder, "powargrid_lab").is_dir() for folder in folders):
+        return "widgets will work. For their stills in a reopened notebook, and Lua's colours, reinstall powargrid_lab"
     return "installed. If a widget shows as text, reload the page; JupyterLab's own environment needs anywidget too"
 
 

@@ -246,6 +246,7 @@ class Debugger(Live):
                 self._widget.show(self._setting, self._scene.source(self._file, self._breakpoints), self._scene.data())
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        from powargrid_lab.views.answering import with_still
         from powargrid_lab.views.code_widgets import DebuggerWidget
         from powargrid_lab.views.figures import bundle
 
@@ -253,9 +254,8 @@ class Debugger(Live):
             with self._changing():
                 commands = {name: getattr(self, name) for name in _WIDGET_COMMANDS}
                 self._widget = DebuggerWidget(commands | {"open_file": self._open_file})
-        data, metadata = self._widget._repr_mimebundle_(**kwargs) if self._widget else ({}, {})
-        picture, size = bundle(self.draw())
-        return data | picture | {"text/plain": repr(self)}, metadata | size
+        live = self._widget._repr_mimebundle_(**kwargs) if self._widget else ({}, {})
+        return with_still(self, live, bundle(self.draw()))
 
     def __enter__(self) -> Self:
         return self

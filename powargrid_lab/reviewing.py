@@ -96,6 +96,7 @@ class Review(Independent):
         return excerpt(ai.script, finding.origin.source, context)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        from powargrid_lab.views.answering import with_still
         from powargrid_lab.views.code_widgets import ReviewWidget
         from powargrid_lab.views.controller import Branch
 
@@ -108,8 +109,7 @@ class Review(Independent):
             self._widget = ReviewWidget(Branch(self._timeline, lambda: self._until), self._title, findings)
             if findings:
                 self._widget.open_finding(1)
-        data, metadata = self._widget._repr_mimebundle_(**kwargs)
-        return data | {"text/plain": repr(self)}, metadata
+        return with_still(self, self._widget._repr_mimebundle_(**kwargs))
 
     def __len__(self) -> int:
         return len(self._findings)

@@ -285,10 +285,10 @@ class PathLab(Independent):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         from powargrid_lab.views import lab_figure
+        from powargrid_lab.views.answering import with_still
 
-        data, metadata = self.widget._repr_mimebundle_(**options) or ({}, {})
-        picture, size = lab_figure.bundle(scenes.still(self._experiment))
-        return data | picture | {"text/plain": repr(self)}, metadata | size
+        still = lab_figure.bundle(scenes.still(self._experiment))
+        return with_still(self, self.widget._repr_mimebundle_(**options), still)
 
     def __repr__(self) -> str:
         searches = "; ".join(search.description for search in self._experiment.searches)

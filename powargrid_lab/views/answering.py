@@ -9,8 +9,16 @@ from powargrid_lab.copying import Live
 from powargrid_lab.errors import PowargridError
 from powargrid_lab.views.scene import Data
 
+Bundle = tuple[Data, Data]  # an output's data and its metadata, by MIME type
+
 # In an output's metadata, this asks `labextension/` to show the still, and how to revive it, when the widget has gone.
 REVIVABLE = {"powargrid_lab": {"revivable": True}}
+
+
+def with_still(shown: object, live: Bundle, still: Bundle = ({}, {})) -> Bundle:
+    """A notebook's output for `shown`: its widget and, for wherever that cannot appear, a picture and its `repr`."""
+    (live_data, live_metadata), (picture, size) = live, still
+    return live_data | picture | {"text/plain": repr(shown)}, live_metadata | size
 
 
 class Asker(NamedTuple):
@@ -36,15 +44,14 @@ class Answering(Live, anywidget.AnyWidget):
             self.layout.close()  # a widget of its own, which ipywidgets would keep for ever
         super().close()
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[Data, Data]:
+    def _repr_mimebundle_(self, **options: Any) -> Bundle:
         """The data and the metadata. Pass both on: Colab finds its manager of custom widgets in the metadata."""
-        still, size = self._still()
         if self.comm is None:
-            return {"text/plain": repr(self)} | still, size
+            return with_still(self, ({}, {}), self._still())
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return data | still, metadata | size | REVIVABLE
+        return with_still(self, (data, metadata | REVIVABLE), self._still())
 
-    def _still(self) -> tuple[Data, Data]:
+    def _still(self) -> Bundle:
         """What shows wherever the widget cannot: in a reopened notebook, or on GitHub."""
         return {}, {}
 
