@@ -46,7 +46,7 @@ class Console:
         except ScriptError as error:
             if not self.lines:
                 raise
-            lines = [str(error), "The last that it printed:", *self.lines[-LINES_WITH_AN_ERROR:]]
+            lines = [str(error), "Printed before the error:", *self.lines[-LINES_WITH_AN_ERROR:]]
             raise ScriptError("\n".join(lines)) from None
 
 

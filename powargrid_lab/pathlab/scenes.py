@@ -5,7 +5,9 @@ from dataclasses import asdict
 
 import numpy as np
 
+from powargrid_lab.engine.layout import Ints
 from powargrid_lab.pathlab import scripts
+from powargrid_lab.pathlab.board import Board
 from powargrid_lab.pathlab.experiment import Experiment, Look
 from powargrid_lab.pathlab.game_board import GameBoard
 from powargrid_lab.pathlab.searches import SMALL_GAP, Search
@@ -27,13 +29,13 @@ def live(experiment: Experiment) -> Data:
 
 def panes(experiment: Experiment) -> list[Data]:
     """Each search with its whole trace, for the browser to replay."""
-    return [_caption(search) | _arrays(search) for search in experiment.searches]
+    return [_caption(search) | _arrays(search, experiment.board) for search in experiment.searches]
 
 
 def still(experiment: Experiment) -> Data:
     """Each search as it stood at the step on show."""
     look = experiment.look
-    moments = [_caption(search) | _moment(search, look) for search in experiment.searches]
+    moments = [_caption(search) | _moment(search, experiment.board, look) for search in experiment.searches]
     return {"ground": experiment.board.ground, "board": _board(experiment), "look": asdict(look), "panes": moments}
 
 
@@ -84,10 +86,17 @@ def _caption(search: Search) -> Data:
     }
 
 
-def _arrays(search: Search) -> Data:
+def _blocked(search: Search, board: Board) -> Ints:
+    """The tiles that the search cannot enter, though they look open: those that a cost function blocks, mostly."""
+    looks_open = np.frombuffer("".join(board.ground["grid"]).encode(), np.uint8) == ord(".")
+    looks_open[board.numbers(board.forbidden)] = False
+    return np.flatnonzero(looks_open & np.isinf(search.request.cost))
+
+
+def _arrays(search: Search, board: Board) -> Data:
     request, trace = search.request, search.trace
     whole = {"starts": request.starts, "goals": request.goals, "path": search.route, "over": search.overestimated}
-    whole |= {"tile": trace["tile"], "parent": trace["parent"]}
+    whole |= {"tile": trace["tile"], "parent": trace["parent"], "blocked": _blocked(search, board)}
     real = {"cost": request.cost, "g": trace["g"], "h": trace["h"]}
     real["remaining"] = search.remaining.ravel() if len(search.overestimated) else np.empty(0)
     with np.errstate(over="ignore"):
@@ -95,7 +104,7 @@ def _arrays(search: Search) -> Data:
     return arrays | {name: values.astype(np.int32) for name, values in whole.items()}
 
 
-def _moment(search: Search, look: Look) -> Data:
+def _moment(search: Search, board: Board, look: Look) -> Data:
     now, costs = search.after(look.step), search.costs
     order = np.full(costs.shape, np.nan)
     visited = now.trace["tile"][now.trace["parent"] == EXPANDED]
@@ -103,6 +112,7 @@ def _moment(search: Search, look: Look) -> Data:
     values = costs if look.layer == "cost" else getattr(now, look.layer) if look.layer in ("g", "h", "f") else None
     return {
         "cost": costs,
+        "blocked": _blocked(search, board),
         "order": order,
         "values": values,
         "frontier": now.frontier,

@@ -108,6 +108,9 @@ class _Pane:
                 self._numbers((x, y, values[y, x]) for y, x in np.argwhere(~np.isnan(values)))
         elif not board["game"]:
             self._wash(COLOURS["rough"], _shares(pane["cost"], pane["cost"]))
+        blocked = np.full(self.shape, np.nan)
+        blocked.flat[pane["blocked"]] = 1
+        self._wash(COLOURS["blocked"], blocked, "blocked")
         if layer == "search" and not board["reach"]:
             self._wash(COLOURS["visited"], pane["order"], "visited")
             self._wash(COLOURS["frontier"], self._on(pane["frontier"]), "frontier")

@@ -40,7 +40,9 @@ def test_nil_blocks_a_tile_and_a_missing_return_is_pointed_out_too(source):
     assert meant.search.warning is None
     assert ", 5), so they are blocked" in forgot.search.warning
     assert "without a `return`" in repr(forgot)
-    assert any("without a `return`" in text.get_text() for text in forgot.draw().axes[0].texts)
+    (ax,) = forgot.draw().axes
+    assert any("without a `return`" in text.get_text() for text in ax.texts)
+    assert "blocked" in [text.get_text() for text in ax.get_legend().texts]
 
 
 def test_a_sound_function_is_not_blamed_when_every_tile_is_forbidden():
@@ -52,7 +54,7 @@ def test_a_sound_function_is_not_blamed_when_every_tile_is_forbidden():
 def test_what_the_functions_print_is_kept(source, capsys):
     lab = pl.PathLab(source, cost_function="function cost(t) if t.x == 5 and t.y == 4 then print(t) end return 1 end")
     assert lab.search.printed == lab.set(jitter=1).search.printed == ("(5, 4)",)
-    with pytest.raises(pl.ScriptError, match=r"(?s)oops.*printed:\nbefore$"):
+    with pytest.raises(pl.ScriptError, match=r"(?s)oops.*Printed before the error:\nbefore$"):
         lab.cost_function = "function cost(t) print('before') error('oops') end"
     lab.cost_function = lambda position: print("in Python") or np.ones(position.shape)
     assert set(lab.search.printed) == {"in Python"}

@@ -94,7 +94,8 @@ export class KernelLink {
     const root = this.notice.parentElement;
     if (!root) return;
     root.classList.add("pg-stopped");
-    for (const control of root.querySelectorAll("button, input, select")) control.setAttribute("disabled", "");
+    const controls = root.querySelectorAll("button:not(.pg-needs-no-kernel), input, select");
+    for (const control of controls) control.setAttribute("disabled", "");
     for (const text of root.querySelectorAll("textarea")) text.readOnly = true;
   }
 }

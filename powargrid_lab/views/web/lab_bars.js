@@ -6,7 +6,10 @@ import { textButton } from "./lab_controls.js";
 import { VALUE_LAYERS } from "./lab_drawing.js";
 import { brief } from "./lab_scene.js";
 
-/** @import { Ask, LabScene, Trial } from "./lab_scene.js" */
+/**
+ * @import { LuaPanel } from "./lab_editor.js"
+ * @import { Ask, LabScene, Trial } from "./lab_scene.js"
+ */
 
 const LAYER_MEANINGS = { cost: "cost to enter", g: "g, cost so far", h: "h, guess at the rest", f: "f, the priority" };
 const PLAYER_ICONS = {
@@ -36,6 +39,7 @@ export function labKey({ look, board, panes }, [low, high]) {
     valued && entry("ramp", ramp(LAB_ART.value), `${LAYER_MEANINGS[look.layer]}: ${brief(low)} to ${brief(high)}`),
     searching && entry("ramp", ramp(LAB_ART.visited), "visited, early to late"),
     (searching || (valued && look.step !== null)) && entry("square", tint(LAB_ART.frontier, 1), "frontier"),
+    panes.some((pane) => pane.blocked.length) && entry("square", tint(LAB_ART.blocked, 1), "blocked"),
     board.placed.starts && entry("disc", LAB_ART.start, "start"),
     entry("diamond", LAB_ART.goal, board.placed.goals ? "goal" : "goal: a plant is in range"),
     overestimates && entry("triangle", LAB_ART.warning, "heuristic overestimates"),
@@ -134,27 +138,69 @@ export class TrialBar {
   #band = make("span", "lab-band");
   #dot = make("span", "lab-dot");
   #text = make("span", "lab-verdict");
-  #running = false;
+  #caveat = make("span", "lab-caveat");
+  /** @type {Trial | null} */
+  #trial = null;
+  /** @type {string | null} why the latest press played nothing */
+  #refusal = null;
+  #starting = false;
+  #ask;
+  #lua;
   #button;
 
-  /** @param {Ask} ask */
-  constructor(ask) {
-    const title = "Play whole games on this map, with these settings, against the unchanged AI";
-    this.#button = textButton("", title, () => ask(this.#running ? "cancel" : "compare"));
+  /** @param {Ask} ask @param {LuaPanel} lua */
+  constructor(ask, lua) {
+    this.#ask = ask;
+    this.#lua = lua;
+    const title = "Apply any Lua that you have typed, then play whole games on this map against the unchanged AI";
+    this.#button = textButton("", title, () => (this.#trial?.running ? ask("cancel") : this.#start()));
     const ticks = ["0", "50%", "100%"].map((text) => make("span", "", text));
     const scale = make("span", "lab-scale", this.#band, this.#dot, make("span", "lab-ticks", ...ticks));
-    this.root = make("div", "lab-trial", this.#button, scale, this.#text);
+    this.root = make("div", "lab-trial", this.#button, scale, this.#text, this.#caveat);
   }
 
   /** @param {Trial | null} trial */
   show(trial) {
-    this.#running = trial?.running ?? false;
-    this.#button.textContent = this.#running ? "Cancel" : "Does it win?";
-    this.#text.textContent = trial?.text ?? "Play these settings against the unchanged AI.";
-    this.root.dataset.verdict = trial ? (trial.verdict ?? "running") : "none";
-    if (!trial) return;
-    const [low, high] = trial.interval;
-    Object.assign(this.#band.style, { left: `${100 * low}%`, width: `${100 * (high - low)}%` });
-    this.#dot.style.left = `${100 * trial.score}%`;
+    this.#trial = trial;
+    this.refresh();
+  }
+
+  /** A verdict is only on show beside the settings and the text that earned it. */
+  refresh() {
+    const trial = this.#trial;
+    if (!this.#lua.unapplied) this.#refusal = null;
+    this.#button.textContent = trial?.running ? "Cancel" : "Does it win?";
+    this.#caveat.textContent = "";
+    if (this.#refusal) {
+      this.#say("failed", this.#refusal);
+    } else if (!trial) {
+      this.#say("none", "Play these settings against the unchanged AI.");
+    } else if (trial.outdated || this.#lua.unapplied) {
+      const advice = trial.running ? "Games with earlier settings are still being played." : "Play again to judge it.";
+      this.#say("outdated", `The lab has changed. ${advice}`);
+      this.#caveat.textContent = `Before the change: ${trial.text}`;
+    } else {
+      const [low, high] = trial.interval;
+      this.#say(trial.verdict ?? "running", trial.text);
+      this.#caveat.textContent = trial.caveat;
+      Object.assign(this.#band.style, { left: `${100 * low}%`, width: `${100 * (high - low)}%` });
+      this.#dot.style.left = `${100 * trial.score}%`;
+    }
+  }
+
+  /** @param {string} verdict @param {string} text */
+  #say(verdict, text) {
+    this.root.dataset.verdict = verdict;
+    this.#text.textContent = text;
+  }
+
+  async #start() {
+    if (this.#starting) return;
+    this.#starting = true;
+    const failed = await this.#lua.applyAll();
+    this.#refusal = failed && `Not played: the ${failed.toLowerCase()} above failed. Mend it, or use the default.`;
+    if (!failed) await this.#ask("compare");
+    this.#starting = false;
+    this.refresh();
   }
 }

@@ -42,6 +42,11 @@ export class SearchDrawing {
       const costOf = (/** @type {number} */ at) => pane.cost[at];
       this.#shade(LAB_ART.rough, spanOf(this.size, costOf), costOf);
     }
+    if (pane.blocked.length) {
+      const blocked = new Uint8Array(this.size);
+      for (const at of pane.blocked) blocked[at] = 1;
+      this.#wash(LAB_ART.blocked, (at) => blocked[at] || NaN);
+    }
     if (board.reach) {
       const danger = new Map(board.reach.map(([x, y, , dangerous]) => [y * this.width + x, Number(dangerous)]));
       this.#wash(LAB_ART.reach, (at) => danger.get(at) ?? NaN);
@@ -54,12 +59,12 @@ export class SearchDrawing {
     if (look.mark_overestimates) this.#overestimates();
     if (look.arrows && pen.tile >= DETAIL_FROM) this.#arrows();
     if (!this.#standsOut("goals")) for (const at of pane.goals) this.#diamond(at, 0.19, null, LAB_ART.goal, 0.055);
-    if (replay.finished) this.#path();
   }
 
   /** What lies on top of them. */
   over() {
     const { replay, pane, look, board, pen, ctx, bold } = this;
+    if (replay.finished) this.#path();
     for (const [x, y] of board.forbidden) {
       this.#stroke([[x - 0.3, y - 0.3], [x + 0.3, y + 0.3]], LAB_ART.warning, 0.11);
       this.#stroke([[x - 0.3, y + 0.3], [x + 0.3, y - 0.3]], LAB_ART.warning, 0.11);

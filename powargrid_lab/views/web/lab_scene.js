@@ -8,6 +8,8 @@
  * @property {string} summary
  * @property {boolean} optimal
  * @property {string | null} problem
+ * @property {string | null} warning about the cost function or the heuristic
+ * @property {string[]} printed by them
  * @property {number} expanded
  * @property {number | null} weight null for greedy search
  * @property {Float32Array} cost
@@ -16,6 +18,7 @@
  * @property {Int32Array} goals
  * @property {Int32Array} path
  * @property {Int32Array} over
+ * @property {Int32Array} blocked tiles that look open, but cannot be entered
  * @property {Int32Array} tile this and the next three are the columns of the trace
  * @property {Int32Array} parent
  * @property {Float32Array} g
@@ -29,9 +32,10 @@
  *   functions: Record<string, UserFunction>}} Controls
  * @typedef {{layer: string, step: number | null, arrows: boolean, mark_overestimates: boolean,
  *   defender: boolean}} Look
- * @typedef {{running: boolean, verdict: string | null, text: string, score: number, interval: number[]}} Trial
+ * @typedef {{running: boolean, outdated: boolean, verdict: string | null, text: string, caveat: string | null,
+ *   score: number, interval: number[]}} Trial
  * @typedef {{ground: Ground, board: LabBoard, controls: Controls, look: Look, panes: Pane[],
- *   trial: Trial | null}} LabScene
+ *   trial: Trial | null, variable: string}} LabScene
  *
  * @typedef {(action: string, details?: object, showMistake?: boolean) => Promise<string | null>} Ask
  *   settles with the mistake, if there was one

@@ -5,7 +5,7 @@ import { takeKeys } from "./keys.js";
 import { SearchPlayer, TrialBar, labKey } from "./lab_bars.js";
 import { LabControls, choiceRow, textButton } from "./lab_controls.js";
 import { VALUE_LAYERS } from "./lab_drawing.js";
-import { LuaEditor } from "./lab_editor.js";
+import { LuaPanel } from "./lab_editor.js";
 import { LabPane } from "./lab_pane.js";
 import { sameTile } from "./scene.js";
 
@@ -44,7 +44,7 @@ export class LabView {
   #scene;
   #ask;
   #controls;
-  #editors;
+  #lua;
   #trial;
 
   /** @param {HTMLElement} host @param {LabScene} scene @param {Ask} ask */
@@ -56,19 +56,13 @@ export class LabView {
       return mistake;
     };
     this.#controls = new LabControls(scene, this.#ask);
-    this.#trial = new TrialBar(this.#ask);
-    this.#editors = {
-      cost: new LuaEditor("cost", "cost_function", "Cost function", this.#ask),
-      heuristic: new LuaEditor("heuristic", "heuristic", "Heuristic", this.#ask),
-    };
-    const editors = make("div", "lab-editors", ...Object.values(this.#editors).map((editor) => editor.root));
-    const invitation = make("summary", "", "Write the cost function or the heuristic in Lua");
-    const code = make("details", "lab-lua", invitation, editors);
-    code.open = Object.values(scene.controls.functions).some(({ language }) => language === "lua");
+    this.#lua = new LuaPanel(scene, this.#ask, () => this.#trial.refresh());
+    this.#trial = new TrialBar(this.#ask, this.#lua);
     const main = make("div", "lab-main", this.#boards, this.#key, this.#player.root);
     const body = make("div", "lab-body", main, this.#controls.root);
     const header = make("div", "lab-header", this.#name, this.#note, ...this.#tools());
-    this.root = make("div", "viewer lab", header, body, this.#problem, code, scene.board.game && this.#trial.root);
+    this.root = make("div", "viewer lab", header, body, this.#problem, this.#lua.root);
+    if (scene.board.game) this.root.append(this.#trial.root);
     this.#listenToKeys();
     host.replaceChildren(this.root);
     this.update(scene, true);
@@ -84,7 +78,7 @@ export class LabView {
     if (settled && parts.controls) this.#controls.show(scene);
     this.#trial.show(scene.trial);
     if (!parts.board) return;
-    for (const [job, editor] of Object.entries(this.#editors)) editor.show(scene.controls.functions[job]);
+    this.#lua.show(scene);
     const { name, game, placed } = scene.board;
     this.#name.textContent = name;
     this.#note.textContent = game && (placed.starts || placed.goals) ? "your ends, not the AI’s" : "";
