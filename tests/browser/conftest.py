@@ -1,10 +1,10 @@
 """Chromium and JupyterLab for the tests of widgets and pages."""
 
-import os
 import shutil
 
 import pytest
 from browser.jupyter import Notebook, serve
+from browser.needs import give_up
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -17,7 +17,6 @@ expect.set_options(timeout=30_000)
 def chromium():
     path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
     if path is None:
-        give_up = pytest.fail if os.environ.get("POWARGRID_REQUIRE_BROWSER") == "1" else pytest.skip
         give_up(f"Browser tests need one of {', '.join(CHROMIUM_NAMES)} on PATH.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)

@@ -63,6 +63,13 @@ class Board(Viewer):
         x, y = self.place(x, y)
         self.touch(((x - 25, y), (x - 75, y)), ((x + 25, y), (x + 75, y)))
 
+    def emulate_screen(self, width, height):
+        """Playwright cannot resize a window that is in full screen."""
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 2, "mobile": False}
+        self._input.send("Emulation.setDeviceMetricsOverride", metrics)
+        self.page.wait_for_function("(width) => innerWidth === width", arg=width)
+        self.settle()
+
     def settle(self):
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
@@ -165,7 +172,7 @@ def test_painting_hits_the_right_tiles_when_zoomed_and_moving_the_board_paints_n
     editor.touch((editor.place(70, 59), editor.place(70, 59)))
     painted = {(70, 59), *((x, y) for x in (69, 70, 71) for y in (60, 61))}
     page.mouse.move(0, 0)
-    while editor.colour(70.4, 59.4) != LIGHT["water"]:
+    while editor.colour(70.4, 59.4) != LIGHT["water"]:  # the last stroke has been answered
         editor.settle()
     grid = notebook.evaluate("editor.map.grid")
     assert {(x, y) for y, row in enumerate(grid) for x, ground in enumerate(row) if ground != "."} == painted
@@ -180,3 +187,28 @@ def test_painting_hits_the_right_tiles_when_zoomed_and_moving_the_board_paints_n
     page.mouse.move(*lab.place(5, 4))
     expect(lab.part("lab-readout")).to_contain_text("(5, 4)")
     assert notebook.evaluate("[lab.state.grid, lab.starts, lab.goals]") == before
+
+
+def expect_full_screen_to_fit_a_phone(board, buttons):
+    """Upright and on its side, the board is large and each of the buttons is wholly in view."""
+    board.button("Full screen").click()
+    board.page.wait_for_function("() => document.fullscreenElement")
+    for width, height in ((375, 667), (667, 375)):
+        board.emulate_screen(width, height)
+        box = board.canvas.bounding_box()
+        assert min(box["width"], box["height"]) > 250
+        expect(board.canvas).to_be_in_viewport(ratio=1)
+        for label in ("Start", "Play", "Latest", "Full screen", "Zoom in", *buttons):
+            expect(board.button(label)).to_be_in_viewport(ratio=0.99)
+
+
+def test_full_screen_on_a_phone_shows_the_board_and_its_buttons(phone, largest):
+    expect_full_screen_to_fit_a_phone(open_page(phone, largest), [])
+
+
+def test_full_screen_on_a_phone_leaves_room_to_play(open_notebook):
+    notebook = open_notebook(["import powargrid_lab as pl\npl.Match('isle', ['human', 'skirmish'], 1).controller()"])
+    notebook.run()
+    root = notebook.cell(0).locator(".pg-viewer")
+    board = Board(root, root.locator("canvas"))
+    expect_full_screen_to_fit_a_phone(board, ["Line", "Overcharge", "Hint", "Undo", "End turn"])

@@ -3,6 +3,7 @@
 /** @typedef {{x: number, y: number}} Point */
 
 const LARGEST_TILE = 64;
+const SHARP_FROM = 4; // device pixels to a tile; to round down a smaller one would waste much of the room
 
 export class Viewport {
   #room = { x: 0, y: 0 };
@@ -74,10 +75,10 @@ export class Viewport {
     this.#middle = { x: this.#tiles.x / 2, y: this.#tiles.y / 2 };
   }
 
-  /** Tiles are whole device pixels if they can be, so that their edges are sharp. @param {number} tile */
+  /** Tiles are whole device pixels, so that their edges are sharp. @param {number} tile */
   #sharp(tile) {
     const pixels = tile * this.#ratio;
-    return (Math.floor(pixels) || pixels) / this.#ratio;
+    return (pixels < SHARP_FROM ? pixels : Math.floor(pixels)) / this.#ratio;
   }
 
   /** @returns {Point} */
