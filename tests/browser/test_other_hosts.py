@@ -17,7 +17,8 @@ FIREFOX_NAMES = ("firefox-esr", "firefox")
 LIGHT = ART["themes"]["light"]
 
 COLOUR_OF_TILE = """
-const [x, y] = arguments, canvas = document.querySelector("canvas"), { origin, tile, hiddenX, hiddenY } = canvas.dataset;
+const [x, y] = arguments, canvas = document.querySelector("canvas");
+const { origin, tile, hiddenX, hiddenY } = canvas.dataset;
 const [left, top] = [[x, hiddenX], [y, hiddenY]].map(([at, hidden]) => Number(origin) + (at + 0.5) * tile - hidden);
 return [...canvas.getContext("2d").getImageData(left * devicePixelRatio, top * devicePixelRatio, 1, 1).data];
 """
