@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 from powargrid_lab import code_cache
-from powargrid_lab.bundled import PACKAGE
+from powargrid_lab.bundled import source_files
 from powargrid_lab.errors import FileError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -18,8 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Compiled code depends on its own file, which the cache checks, and on the files that it calls into, which are these.
 # A cache folder named after them cannot go stale.
 _COMPILED = ("engine/**/*.py", "search/**/*.py", "jit.py", "code_cache.py")
-_SOURCES = [path for pattern in _COMPILED for path in PACKAGE.glob(pattern)]
-_DIGEST = sha256(b"".join(path.read_bytes() for path in sorted(_SOURCES))).hexdigest()[:16]
+_DIGEST = sha256(b"".join(path.read_bytes() for path in source_files(*_COMPILED))).hexdigest()[:16]
 FOLDERS = code_cache.folders(_DIGEST)
 
 

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from secrets import token_hex
 from typing import Any, NamedTuple
 
-from powargrid_lab.bundled import PACKAGE
+from powargrid_lab.bundled import source_files
 from powargrid_lab.engine.maps import Map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.play.saving import ai_from_json, ai_to_json
@@ -20,8 +20,9 @@ Handicap = tuple[int, int] | None  # starting plants for the first and the secon
 @cache
 def engine_version() -> str:
     """Changes whenever the code that plays a match does."""
-    patterns = ("engine/*.py", "search/*.py", "players/**/*.py", "players/**/*.lua", "play/record.py", "play/setup.py")
-    paths = sorted((path for pattern in patterns for path in PACKAGE.glob(pattern)), key=lambda path: path.as_posix())
+    paths = source_files(
+        "engine/*.py", "search/*.py", "players/**/*.py", "players/**/*.lua", "play/record.py", "play/setup.py"
+    )
     return _digest([path.read_text(encoding="utf-8") for path in paths])
 
 
