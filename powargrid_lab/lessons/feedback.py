@@ -17,11 +17,21 @@ class NotDone(Exception):
 
 
 class Wrong(Exception):
-    """Why an answer fails. `picture` draws where, and `details` is code or output, to be shown as it is."""
+    """Why an answer fails. `picture` draws where, and `details` is code or output, to be shown as it is.
+
+    The message says what happened. `hint` says why, and is set only once the mistake is known.
+    """
 
     def __init__(self, message: str, picture: "Callable[[], Figure] | None" = None, details: str = "") -> None:
         super().__init__(message)
         self.picture, self.details = picture, details
+        self.hint = ""
+
+    def __str__(self) -> str:
+        message = super().__str__()
+        if not self.hint:
+            return message
+        return f"{message.rstrip('. ')}. {self.hint}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,33 +1,58 @@
 """Exercises in guessing the cost that remains, and in what goes wrong when a search trusts the guess alone."""
 
 import math
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from powargrid_lab.lessons.calling import Answer
 from powargrid_lab.lessons.feedback import NotDone, Wrong
-from powargrid_lab.lessons.puzzles import Puzzle, puzzles, try_all
-from powargrid_lab.lessons.results import as_number
+from powargrid_lab.lessons.puzzles import Puzzle, manhattan, puzzles, try_all
+from powargrid_lab.lessons.results import ROUNDING, as_number
 from powargrid_lab.lessons.sketch import Sketch
 from powargrid_lab.search.paths import find_path
 
-ROUNDING = 1e-9
 LARGEST_TRAP = 12
+
+_ESTIMATE_MISTAKES: dict[str, Callable[..., float]] = {
+    "It counts steps. What is the least that one step can cost on this board?": lambda _, tile, goal: manhattan(
+        tile, goal
+    ),
+    "It prices a step at the mean, but the way may use only the cheapest tiles.": lambda cost, tile, goal: (
+        manhattan(tile, goal) * cost[cost < math.inf].mean()
+    ),
+    "It measures a straight line, but steps go along rows and columns.": lambda cost, tile, goal: (
+        math.dist(tile, goal) * cost.min()
+    ),
+}
+_DIAGONAL_MISTAKES: dict[str, Callable[..., float]] = {
+    "That is the Manhattan distance, but one diagonal step does the work of two straight ones.": lambda _, tile, goal: (
+        manhattan(tile, goal)
+    ),
+    "It measures a straight line. How many steps can slant, and how many cannot?": lambda _, tile, goal: math.dist(
+        tile, goal
+    ),
+    "It prices a diagonal step at 1, but that costs √2.": lambda _, tile, goal: max(
+        abs(tile[0] - goal[0]), abs(tile[1] - goal[1])
+    ),
+}
 
 
 def estimate(function: Any) -> str:
     boards = puzzles((1, 1, 5), (3, 3, 20), (0.5, 1, 2))
-    count = _heuristic(function, boards, False, "What is the least that one step can cost on this board?")
+    count = _heuristic(function, boards, False, _ESTIMATE_MISTAKES)
     return f"On all {count} boards it never overestimated, and was as bold as a guess from distance can be."
 
 
 def diagonal_estimate(function: Any) -> str:
-    count = _heuristic(function, puzzles((1,)), True, "How many steps can be slanted, and how many must be straight?")
+    count = _heuristic(function, puzzles((1,)), True, _DIAGONAL_MISTAKES)
     return f"On all {count} boards it never overestimated, and on open ground it was exact."
 
 
-def _heuristic(function: Any, boards: list[Puzzle], diagonal: bool, hint: str) -> int:
+def _heuristic(
+    function: Any, boards: list[Puzzle], diagonal: bool, mistakes: Mapping[str, Callable[..., float]]
+) -> int:
     """A guess must lie between the truth and the cost on a board that has only the cheapest tile."""
     answer = Answer(function, "cost, tile, goal")
 
@@ -38,11 +63,15 @@ def _heuristic(function: Any, boards: list[Puzzle], diagonal: bool, hint: str) -
         guess = as_number(answer(puzzle.cost, puzzle.start, puzzle.goal))
         claim = f"From {puzzle.start} to {puzzle.goal} it guesses {guess:.10g}"
         if guess > best.cost + ROUNDING:
-            raise Wrong(f"{claim}, but the way costs only {best.cost:.10g}. That is an overestimate. {hint}")
+            raise Wrong(f"{claim}, but the way costs only {best.cost:.10g}. That is an overestimate.")
         if guess < floor - ROUNDING:
-            raise Wrong(f"{claim}. That is safe but timid, since no way can cost less than {floor:.10g}. {hint}")
+            raise Wrong(f"{claim}. That is safe but timid, since no way can cost less than {floor:.10g}.")
 
-    return try_all(answer, judge, boards)
+    try:
+        return try_all(answer, judge, boards)
+    except Wrong as fault:
+        answer.name_mistake(fault, mistakes, [(board.cost, board.start, board.goal) for board in boards])
+        raise
 
 
 def trap(board: Any) -> str:

@@ -1,12 +1,12 @@
 """Small boards to try an answer on, and the hunt for the smallest on which it fails."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from powargrid_lab.lessons.calling import Answer, Stuck
+from powargrid_lab.lessons.calling import Answer, BadIndex, Stuck
 from powargrid_lab.lessons.feedback import Wrong
 from powargrid_lab.lessons.results import Tile
 from powargrid_lab.lessons.sketch import Sketch
@@ -15,6 +15,11 @@ from powargrid_lab.search.paths import Path, find_path
 
 SIZES = [(2, 1), (1, 2), (3, 1), (2, 2), (3, 2), (2, 3), (4, 3), (3, 4), (5, 4), (6, 5), (8, 6)]
 MOST_SHRINKING = 300  # calls
+OFTEN = 0.1  # a share of the boards
+
+
+def manhattan(a: Tile, b: Tile) -> int:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +42,20 @@ class Puzzle:
     def with_cost(self, tile: Tile, price: float) -> "Puzzle":
         cost = self.cost.copy()
         cost[tile[::-1]] = price
+        return replace(self, cost=cost)
+
+    def squared(self) -> "Puzzle":
+        """The puzzle on a square board, where it does no harm to take the width for the height."""
+        height, width = self.cost.shape
+        side = max(height, width)
+        return replace(self, cost=np.pad(self.cost, ((0, side - height), (0, side - width)), mode="wrap"))
+
+    def mirrored(self) -> "Puzzle":
+        """The puzzle on a board where `cost[x, y]` is the same as `cost[y, x]`."""
+        square = self.squared().cost
+        cost = np.triu(square) + np.triu(square, 1).T
+        for x, y in (self.start, self.goal):
+            cost[y, x] = cost[x, y] = self.cost[y, x]
         return replace(self, cost=cost)
 
     def simpler(self) -> Iterator["Puzzle"]:
@@ -73,14 +92,37 @@ def puzzles(*palettes: Sequence[float], rock: float = 0.2) -> list[Puzzle]:
     return [*made, Puzzle(np.full((2, 2), float(palettes[0][0])), (1, 0), (1, 0))]
 
 
-def try_all(answer: Answer, judge: Judge, boards: Iterable[Puzzle]) -> int:
+def try_all(answer: Answer, judge: Judge, boards: Sequence[Puzzle]) -> int:
     """Count the boards, or raise the fault on the simplest that fails. `judge` raises, and may add to the sketch."""
-    count = 0
     for puzzle in boards:
-        count += 1
         if fault := _fault(answer, judge, puzzle):
-            raise _shrunk(answer, judge, puzzle, fault)
-    return count
+            fault = _shrunk(answer, judge, puzzle, fault)
+            if not isinstance(fault, Stuck):
+                fault.hint = _mixed_axes(answer, judge, boards, fault)
+            raise fault
+    return len(boards)
+
+
+def _mixed_axes(answer: Answer, judge: Judge, boards: Sequence[Puzzle], fault: Wrong) -> str:
+    """A hint, if the answer goes wrong only where the order of x and y matters."""
+
+    def faults(changed: Callable[[Puzzle], Puzzle]) -> Iterator[Wrong]:
+        for puzzle in map(changed, boards[::2]):
+            if puzzle.best().tiles and (found := _fault(answer, judge, puzzle)):
+                yield found
+                if isinstance(found, Stuck):
+                    return
+
+    if any(faults(Puzzle.mirrored)):
+        if isinstance(fault, BadIndex) and not any(isinstance(each, BadIndex) for each in faults(Puzzle.mirrored)):
+            return "It mixes up rows and columns. In an array y comes first, both in an index and in the shape."
+        return ""
+    is_often = len(list(faults(lambda puzzle: puzzle))) >= OFTEN * len(boards[::2])
+    if not is_often:
+        return ""
+    if any(faults(Puzzle.squared)):
+        return "It reads cost[x, y], but y comes first: the tile (x, y) costs cost[y, x]."
+    return "It takes the width for the height. The rows come first: height, width = cost.shape."
 
 
 def _shrunk(answer: Answer, judge: Judge, puzzle: Puzzle, fault: Wrong) -> Wrong:

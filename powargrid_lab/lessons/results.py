@@ -11,6 +11,8 @@ from powargrid_lab.lessons.feedback import Wrong
 
 Tile = tuple[int, int]
 
+ROUNDING = 1e-9
+
 
 def as_tile(given: Any) -> Tile:
     try:

@@ -11,19 +11,26 @@ import numpy as np
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.lessons.calling import Answer
 from powargrid_lab.lessons.feedback import Wrong
+from powargrid_lab.lessons.puzzles import manhattan
 from powargrid_lab.lessons.results import Tile, as_number, as_tile, as_truth
-from powargrid_lab.lessons.searches import manhattan
 from powargrid_lab.lessons.sketch import Sketch
 
 TOWER_RANGE = Rules().tower_range
 
+_WALL_MISTAKES = {
+    "An enemy's tile is entered instead of an empty one, not as well.": lambda extra, thickness, empty, enemy: (
+        extra * empty < thickness * enemy
+    ),
+}
+
 
 @contextmanager
-def _shown_on(sketch: Sketch, answer: Answer) -> Iterator[None]:
+def _shown_on(sketch: Sketch, answer: Answer, hint: str = "") -> Iterator[None]:
     try:
         yield
     except Wrong as fault:
         fault.picture, fault.details = sketch.draw, answer.latest_call()
+        fault.hint = hint
         raise
 
 
@@ -74,30 +81,40 @@ def surprise(function: Any) -> str:
         scores = {(x, 0): base + chance.randint(-3, 3) for x in range(count)}
         chosen = chance.choice(list(scores))
         right = float(np.logaddexp.reduce(list(scores.values()))) - scores[chosen]
-        with _shown_on(Sketch(np.ones((1, count)), rings={"chosen": [chosen]}, notes=scores), answer):
+        # The small scores come first, so whatever goes wrong later is due to size alone.
+        hint = "Only the differences between scores matter: subtract the highest from each." if base else ""
+        with _shown_on(Sketch(np.ones((1, count)), rings={"chosen": [chosen]}, notes=scores), answer, hint):
             if abs((given := as_number(answer(scores, chosen))) - right) > 1e-6:
-                hint = " Only the differences between scores matter: subtract the highest from each." * bool(base)
                 raise Wrong(
                     f"It gives {given:g}, but {chosen} has a chance of {np.exp(-right):.3g}, and minus the natural "
-                    f"logarithm of that is {right:g}.{hint}"
+                    f"logarithm of that is {right:g}."
                 )
     return f"It measured all {len(cases)} decisions, those with very large scores included."
 
 
 def goes_around(function: Any) -> str:
-    answer, count = Answer(function, "extra_steps, thickness, empty_cost, enemy_cost"), 0
-    for extra, thickness, (empty, enemy) in product(range(2, 16, 2), (1, 2, 3), [(3, 20), (3, 8), (3, 4), (2, 15)]):
-        steps = thickness + 1
-        around, through = (steps + extra) * empty, thickness * enemy + empty
-        with _shown_on(_wall(extra // 2, thickness, empty, enemy, around, through), answer):
-            given = as_truth(answer(extra, thickness, empty, enemy))
-            if around != through and given != (around < through):
-                raise Wrong(
-                    f"It says {given}, but going around costs {around} and going through costs {through}. "
-                    "An enemy's tile is entered instead of an empty one, not as well."
-                )
-        count += 1
-    return f"It foresaw the route at all {count} walls."
+    answer = Answer(function, "extra_steps, thickness, empty_cost, enemy_cost")
+    prices = [(3, 20), (3, 8), (3, 4), (2, 15)]
+    walls = [(extra, thickness, *pair) for extra, thickness, pair in product(range(2, 16, 2), (1, 2, 3), prices)]
+    try:
+        for wall in walls:
+            _judge_wall(answer, *wall)
+    except Wrong as fault:
+        untied = [
+            (extra, thick, empty, enemy) for extra, thick, empty, enemy in walls if extra * empty != thick * enemy
+        ]
+        answer.name_mistake(fault, _WALL_MISTAKES, untied)
+        raise
+    return f"It foresaw the route at all {len(walls)} walls."
+
+
+def _judge_wall(answer: Answer, extra: int, thickness: int, empty: int, enemy: int) -> None:
+    around = (thickness + 1 + extra) * empty
+    through = thickness * enemy + empty
+    with _shown_on(_wall(extra // 2, thickness, empty, enemy, around, through), answer):
+        given = as_truth(answer(extra, thickness, empty, enemy))
+        if around != through and given != (around < through):
+            raise Wrong(f"It says {given}, but going around costs {around} and going through costs {through}.")
 
 
 def _wall(height: int, thickness: int, empty: int, enemy: int, around: int, through: int) -> Sketch:

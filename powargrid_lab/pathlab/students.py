@@ -1,16 +1,13 @@
 """Running a search that a student wrote in Python, which may be wrong or never end."""
 
 import math
-import sys
-import time
-import traceback
 from collections.abc import Callable
 from itertools import pairwise
-from types import FrameType
 from typing import Any
 
 import numpy as np
 
+from powargrid_lab import student_code
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.errors import ArgumentError, positive_number
 from powargrid_lab.pathlab.board import Board, tiles_of
@@ -18,10 +15,6 @@ from powargrid_lab.pathlab.searches import Search
 from powargrid_lab.search.astar import EXPANDED, TRACE, Floats
 
 VISITS_FOR_A_TILE = 20
-
-
-class _Stop(BaseException):
-    """Not an Exception, so that the student's own `except Exception` lets it through."""
 
 
 class StudentSearch:
@@ -50,10 +43,10 @@ class StudentSearch:
                 cost = _cost_of(path, reference.costs, start, goal, reference.diagonal)
             elif len(best):
                 problem = "It returned no path, but there is one."
-        except (_Stop, ArgumentError) as error:
-            problem = str(error)
-        except (Exception, SystemExit) as error:
-            problem = _describe(error)
+        except (student_code.Failed, ArgumentError) as error:
+            is_unwritten = isinstance(error.__cause__, NotImplementedError)
+            problem = "NotImplementedError: it is not written yet." if is_unwritten else str(error)
+        visited = visited.copy()  # a search that could not be stopped may yet add to it
         trace = np.zeros(len(visited), TRACE)
         trace["tile"], trace["parent"] = board.numbers(visited), EXPANDED
         name = getattr(self.function, "__name__", "")
@@ -63,26 +56,27 @@ class StudentSearch:
 
     def _call(self, board: Board, cost: Floats, start: Tile, goal: Tile, visited: list[Tile]) -> Any:
         if self._timed_out:  # or every move of a slider would wait for it again
-            raise _Stop("It did not finish last time, so it has not been run again. Call show_search to retry.")
-        deadline = time.monotonic() + self.seconds
+            raise student_code.Failed(
+                "It did not finish last time, so it has not been run again. Call show_search to retry."
+            )
 
         def visit(tile: Any) -> None:
             if len(visited) >= VISITS_FOR_A_TILE * cost.size:
-                raise _Stop(f"Stopped after {len(visited):,} visits to {cost.size:,} tiles. Does it go in circles?")
-            visited.append(_tile(board, "visit(tile)", tile))
+                raise student_code.Stop(
+                    f"Stopped after {len(visited):,} visits to {cost.size:,} tiles. Does it go in circles?"
+                )
+            try:
+                visited.append(_tile(board, "visit(tile)", tile))
+            except ArgumentError as error:
+                raise student_code.Stop(str(error)) from None
 
-        def watch(frame: FrameType, _event: str, _argument: object) -> Any:
-            if time.monotonic() > deadline:
-                self._timed_out = True
-                raise _Stop(f"Stopped after {self.seconds:g} s. Is a loop endless? If it is just slow, raise seconds=.")
-            return None if frame.f_code.co_filename == __file__ else watch
-
-        usual = sys.gettrace()
-        sys.settrace(watch)
         try:
-            return self.function(cost, start, goal, visit)
-        finally:
-            sys.settrace(usual)
+            return student_code.call(self.function, (cost, start, goal, visit), self.seconds)
+        except student_code.Unfinished as failure:
+            self._timed_out = True
+            if isinstance(failure, student_code.EmptyQueue):
+                raise
+            raise student_code.Failed(f"{failure} If it is just slow, raise seconds=.") from None
 
 
 def _tile(board: Board, what: str, given: Any) -> Tile:
@@ -120,10 +114,3 @@ def _cost_of(path: list[Tile], cost: Floats, start: Tile, goal: Tile, diagonal: 
             raise ArgumentError(f"The path cuts a corner from {(x, y)} to {(to_x, to_y)}.")
         total += cost.item(to_y, to_x) * math.hypot(across, down)
     return total
-
-
-def _describe(error: BaseException) -> str:
-    """The error, and the line of the student's code that raised it."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
-    place = [f"in {frame.name}, line {frame.lineno}: {frame.line}" for frame in frames[-1:]]
-    return "\n".join([f"{type(error).__name__}: {error}", *place])

@@ -1,12 +1,15 @@
 """An answer that misbehaves gets a clear message, and leaves the kernel as it was."""
 
 import queue
+import signal
 import sys
 import threading
+import time
 
 import pytest
 
 import powargrid_lab as pl
+from powargrid_lab import student_code
 from powargrid_lab.lessons import calling
 
 
@@ -56,7 +59,7 @@ def test_an_endless_loop_is_stopped(function, monkeypatch):
     monkeypatch.setattr(calling, "MOST_LINES", 1000)
     monkeypatch.setattr(calling, "PATIENCE", 0.5)
     assert "Does a loop never end?" in pl.check("bfs", function).message
-    assert not any(thread.name == "powargrid exercise" for thread in threading.enumerate())
+    assert not any(thread.name == student_code.THREAD_NAME for thread in threading.enumerate())
 
 
 def test_an_endless_wait_is_given_up(monkeypatch):
@@ -66,8 +69,27 @@ def test_an_endless_wait_is_given_up(monkeypatch):
     frontier.put(None)
     assert "empty queue" in feedback.message
     for thread in threading.enumerate():
-        if thread.name == "powargrid exercise":
+        if thread.name == student_code.THREAD_NAME:
             thread.join()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a signal that can be sent to a thread")
+def test_an_interrupt_ends_the_answer_too():
+    threads = []
+
+    def interrupted(*_):
+        threads.append(threading.get_ident())
+        time.sleep(0.05)  # for the caller to begin its wait
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        while True:
+            pass
+
+    with pytest.raises(KeyboardInterrupt):
+        student_code.call(interrupted, (), seconds=30)
+    for thread in threading.enumerate():
+        if thread.ident in threads:
+            thread.join(10)
+    assert threads[0] not in sys._current_frames()
 
 
 def recurses(*arguments):

@@ -55,8 +55,10 @@ def test_other_ties_and_other_styles_are_accepted(name, old, new):
 
 MISTAKES = [
     (searches, "path_cost", "in path[1:]", "in path", "start is never entered"),
-    (searches, "path_cost", "sum(cost[y, x]", "sum(cost[x, y]", "IndexError in"),
-    (searches, "bfs", "popleft()", "pop()", "waited longest"),
+    (searches, "path_cost", "sum(cost[y, x]", "sum(cost[x, y]", "y comes first"),
+    (searches, "path_cost", "in path[1:]", "in path[:-1]", "not the one that it leaves"),
+    (searches, "path_cost", "sum(cost[y, x]", "sum(1", "counts steps"),
+    (searches, "bfs", "popleft()", "pop()", "newest tile"),
     (searches, "bfs", "path[::-1]", "path", "backwards"),
     (searches, "bfs", "path[::-1]", "path[-2::-1]", "Both ends"),
     (searches, "bfs", " and cost[y, x] < np.inf", "", "cannot be reached"),
@@ -67,12 +69,12 @@ MISTAKES = [
     (searches, "bfs", "    return None", "    return [start]", "should return None"),
     (searches, "bfs", "        visit(tile)\n", "        visit(tile); cost[tile[::-1]] = np.inf\n", "changes cost"),
     (searches, "dijkstra", "g[tile] + cost[y, x]", "g[tile] + 1", "whole cost"),
-    (searches, "dijkstra", "(total, (x, y))", "(cost[y, x], (x, y))", "whole cost"),
+    (searches, "dijkstra", "(total, (x, y))", "(cost[y, x], (x, y))", "one step's cost"),
     (searches, "astar", "total + h, h", "total, h", "where g + h is"),
     (searches, "astar", "total + h, h", "h, h", "one that costs"),
     (searches, "astar", "total + h, h", "total + 2 * h, h", "one that costs"),
     (searches, "astar", "total < g.get((x, y), np.inf)", "(x, y) not in g", "one that costs"),
-    (heuristics, "estimate", "cost.min()", "1", None),
+    (heuristics, "estimate", "cost.min()", "1", "least that one step can cost"),
     (heuristics, "estimate", "cost.min()", "max(1, cost.min())", "overestimate"),
     (heuristics, "estimate", "cost.min()", "cost[cost < 99].mean()", "overestimate"),
     (heuristics, "estimate", "cost.min()", "0", "timid"),
@@ -86,9 +88,14 @@ MISTAKES = [
     (tactics, "goes_around", "thickness * ", "", "going around costs"),
     (tactics, "best_site", "sum(value", "sum(1", "in all"),
     (tactics, "best_site", "max(sites", "max(worth", "not one of the sites"),
-    (tactics, "surprise", "max(scores.values())", "0", "OverflowError"),
+    (tactics, "surprise", "max(scores.values())", "0", "subtract the highest"),
     (tactics, "surprise", "exp, log", "exp, log2 as log", "natural logarithm"),
     (tactics, "surprise", "scores[chosen] - top", "0", "has a chance of"),
+    (defence, "reach", "spent + cost[y, x]", "spent + cost[x, y]", "y comes first"),
+    (defence, "bottleneck", "blocked[y, x]", "blocked[x, y]", "y comes first"),
+    (heuristics, "estimate", "cost.min()", "cost[cost < 99].mean()", "at the mean"),
+    (heuristics, "diagonal_estimate", "2**0.5", "2", "Manhattan"),
+    (heuristics, "diagonal_estimate", "2**0.5", "1", "costs √2"),
     (defence, "reach", "total <= budget", "total < budget", "leaves out"),
     (defence, "reach", "total <= budget", "spent <= budget", "includes"),
     (defence, "bottleneck", "cost.copy()", "cost", "changes cost"),
@@ -106,6 +113,21 @@ def test_a_typical_mistake_is_rejected_with_a_reason_and_a_board(module, name, o
     assert feedback.status == "wrong"
     assert why is None or why in feedback.message
     assert feedback.draw().axes
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "old", "new", "unfitting"),
+    [
+        (searches, "path_cost", "sum(cost[y, x]", "sum(2 * cost[y, x]", "start is never entered"),
+        (heuristics, "estimate", "abs(", "(", "least that one step"),
+        (tactics, "goes_around", "thickness * ", "", "instead of an empty one"),
+        (tactics, "surprise", "exp, log", "exp, log2 as log", "subtract the highest"),
+    ],
+)
+def test_the_hint_for_another_mistake_is_not_given(module, name, old, new, unfitting):
+    feedback = pl.check(name, edited(module, name, old, new))
+    assert feedback.status == "wrong"
+    assert unfitting not in feedback.message
 
 
 def test_the_board_shown_is_small_and_the_call_shown_repeats_the_failure():

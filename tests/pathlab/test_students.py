@@ -1,5 +1,6 @@
 """A student's own search, beside the lab's."""
 
+import queue
 import sys
 from collections import deque
 
@@ -82,3 +83,23 @@ def test_an_endless_loop_is_stopped_and_not_waited_for_again(lab):
     assert lab.other.visited == [(0, 1)]
     assert "not been run again" in lab.set(jitter=1).other.problem
     assert (len(calls), sys.gettrace()) == (1, tracer)
+
+
+def test_a_wait_on_an_empty_queue_is_given_up_and_explained(lab):
+    frontier = queue.Queue()
+
+    def waits(cost, start, goal, visit):
+        visit(start)
+        visit(frontier.get())
+
+    mine = lab.show_search(waits, seconds=0.2).other
+    frontier.put((1, 1))
+    assert "`visit(frontier.get())`" in mine.problem
+    assert mine.problem.endswith("`while not frontier.empty()`.")
+    assert mine.visited == [(0, 1)]
+    assert lab.show_search(breadth_first).other.problem is None
+
+
+def test_what_it_prints_is_shown(lab, capsys):
+    lab.show_search(lambda cost, start, goal, visit: print("from", tuple(start)))
+    assert capsys.readouterr().out == "from (0, 1)\n"
