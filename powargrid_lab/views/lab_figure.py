@@ -107,7 +107,10 @@ class _Pane:
                 self._wash(COLOURS["value"], _shares(values, both), span)
                 self._numbers((x, y, values[y, x]) for y, x in np.argwhere(~np.isnan(values)))
         elif not board["game"]:
-            self._wash(COLOURS["rough"], _shares(pane["cost"], pane["cost"]))
+            paint, shares = COLOURS["rough"], _shares(pane["cost"], pane["cost"])
+            self._wash(paint, shares)
+            if (shares > 0).any():
+                self.key.append(Patch(facecolor=paint["colour"], alpha=paint["alpha"][1], label="costly ground"))
         blocked = np.full(self.shape, np.nan)
         blocked.flat[pane["blocked"]] = 1
         self._wash(COLOURS["blocked"], blocked, "blocked")

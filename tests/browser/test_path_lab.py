@@ -124,5 +124,8 @@ def test_scrubbing_two_searches_on_a_grid(open_notebook, page):
     page.evaluate("jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})")
     expect(lab.root).to_have_attribute("data-theme", "dark")
     assert lab.colour(6, 0) == DARK["land"]
+    expect(lab.part("lab-key")).not_to_contain_text("costly ground")
+    notebook.evaluate("bool(lab.paint('enemy', (6, 0)))")
+    expect(lab.part("lab-key")).to_contain_text("costly ground")
     notebook.run(2)
     expect(page.locator(".pg-lab")).to_have_count(0)

@@ -80,6 +80,12 @@ def test_erasing_in_a_game_gives_back_the_water(brush):
     assert lab.paint("erase", row).state.grid[5] == "." * 11
 
 
+@pytest.mark.parametrize(("middle", "named"), [(1, False), (np.inf, False), (5, True)])
+def test_the_key_names_costly_ground_where_there_is_some(middle, named):
+    (ax,) = pl.PathLab([[1, middle, 1], [1, 1, 1]]).draw().axes
+    assert ("costly ground" in [text.get_text() for text in ax.get_legend().texts]) == named
+
+
 def test_the_still_draws_the_path_over_the_pieces():
     lab = pl.PathLab("isle", starts=(5, 2), goals=(5, 8)).paint("enemy", [(x, 5) for x in range(11)])
     (ax,) = lab.draw().axes

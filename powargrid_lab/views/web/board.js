@@ -198,7 +198,7 @@ export class Board {
     }
     const { grid } = this.#ground;
     const long = Math.max(grid.length, grid[0].length) > 100; // numbers of three digits
-    const every = [1, 2, 5, 10, 20].find((step) => step * tile >= (step > 2 || long ? 28 : 18)) ?? 50;
+    const every = [1, 2, 5, 10, 20].find((step) => step * tile >= (step > 2 || long ? 28 : 20)) ?? 50;
     ctx.font = `${tile > 50 && !long ? 15 : 11}px system-ui, sans-serif`;
     ctx.fillStyle = this.theme.muted;
     for (let number = 0; number < Math.max(grid.length, grid[0].length); number += every) {

@@ -3,7 +3,7 @@
 import { iconButton, make } from "./dom.js";
 import LAB_ART from "./lab_art.json" with { type: "json" };
 import { textButton } from "./lab_controls.js";
-import { VALUE_LAYERS } from "./lab_drawing.js";
+import { VALUE_LAYERS, spanOf } from "./lab_drawing.js";
 import { brief } from "./lab_scene.js";
 
 /**
@@ -35,7 +35,13 @@ export function labKey({ look, board, panes }, [low, high]) {
   const searching = look.layer === "search" && !board.reach;
   const valued = VALUE_LAYERS.includes(look.layer) && low <= high;
   const overestimates = look.mark_overestimates && panes.some((pane) => pane.over.length);
+  const uneven = ({ cost }) => {
+    const [cheapest, dearest] = spanOf(cost.length, (at) => cost[at]);
+    return cheapest < dearest;
+  };
+  const rough = !board.game && !VALUE_LAYERS.includes(look.layer) && panes.some(uneven);
   return [
+    rough && entry("square", tint(LAB_ART.rough, 1), "costly ground"),
     valued && entry("ramp", ramp(LAB_ART.value), `${LAYER_MEANINGS[look.layer]}: ${brief(low)} to ${brief(high)}`),
     searching && entry("ramp", ramp(LAB_ART.visited), "visited, early to late"),
     (searching || (valued && look.step !== null)) && entry("square", tint(LAB_ART.frontier, 1), "frontier"),
