@@ -1,11 +1,17 @@
-"""A decision as it would be scored if its terms counted for more or less. `views/web/weights.js` does the same."""
+"""Scores: as they are shown, and as they would be if their terms counted for more or less.
 
-from collections.abc import Mapping
+`views/web/numbers.js` and `views/web/weighting.js` do the same in the browser.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
 
 from powargrid_lab.errors import ArgumentError, is_number
 from powargrid_lab.players.log import Candidate, Decision
 
 MAX_WEIGHT = 1e9
+TRUSTED_DIGITS = 13  # after the first of a sum's largest part
 
 
 def checked_weights(weights: object) -> dict[str, float]:
@@ -22,11 +28,39 @@ def checked_weights(weights: object) -> dict[str, float]:
 def reweighted(decision: Decision, weights: Mapping[str, float]) -> Decision:
     def weigh(candidate: Candidate) -> Candidate:
         terms = {term: value * weights.get(term, 1) for term, value in candidate.terms.items()}
-        # Adding only the change keeps ties as the script saw them.
-        change = sum(terms[term] - value for term, value in candidate.terms.items())
-        return candidate._replace(score=candidate.score + change, terms=terms)
+        if terms == candidate.terms:
+            return candidate  # its ties stay as the script saw them
+        return candidate._replace(score=settled(sum(terms.values()), terms.values()), terms=terms)
 
     return decision._replace(candidates=[weigh(candidate) for candidate in decision.candidates])
+
+
+def settled(total: float, parts: Iterable[float]) -> float:
+    """A sum of `parts`, less the error that adding fractions leaves: 0.1 + 0.2 - 0.3 is 0."""
+    if total % 1 == 0:
+        return total
+    largest = max(abs(part) for part in (total, *parts))
+    decimals = TRUSTED_DIGITS - int(f"{largest:e}".partition("e")[2])
+    scale = float(10 ** min(max(decimals, 0), 300))
+    return math.floor(total * scale + 0.5) / scale
+
+
+def score_of(candidate: Candidate) -> float:
+    """A candidate's score as it is shown."""
+    return settled(candidate.score, candidate.terms.values())
+
+
+def lead_over(candidate: Candidate, rival: Candidate) -> float:
+    """How far one candidate's score is above another's."""
+    return settled(candidate.score - rival.score, [*candidate.terms.values(), *rival.terms.values()])
+
+
+def format_score(value: float, digits: int = 6) -> str:
+    """A score to so many significant digits, or more if its whole part has more."""
+    if abs(value) >= 10**digits:
+        return format(Decimal(str(round(value, 0))).normalize(), "f" if abs(value) < 1e21 else "e")
+    rounded = Decimal(f"{value + 0.0:.{digits}g}")
+    return format(rounded, "e" if 0 < abs(float(rounded)) < 1e-6 else "f")
 
 
 def candidate_name(place: tuple[int, int] | None, option: str | None) -> str:

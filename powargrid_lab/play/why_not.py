@@ -10,8 +10,10 @@ from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError, in_order, whole_number
 from powargrid_lab.play.finding import FoundDecision, find_candidate
 from powargrid_lab.play.given_rows import fields_of
-from powargrid_lab.play.weighting import candidate_name
+from powargrid_lab.play.weighting import candidate_name, format_score, lead_over, score_of, settled
 from powargrid_lab.players.log import Candidate
+
+OUTSCORED = "a better one was chosen"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -22,7 +24,7 @@ class WhyNot(Independent):
     table: pd.DataFrame
 
     def __repr__(self) -> str:
-        return self.answer if self.table.empty else f"{self.answer}\n{self.table.to_string(float_format='{:g}'.format)}"
+        return self.answer if self.table.empty else f"{self.answer}\n{self.table.to_string(float_format=format_score)}"
 
 
 def why_not(found: FoundDecision, board: State, where: Any) -> WhyNot:
@@ -41,18 +43,36 @@ def why_not(found: FoundDecision, board: State, where: Any) -> WhyNot:
 
     chosen = this if this.chosen else next((candidate for candidate in ranked if candidate.chosen), None)
     table = pd.DataFrame({"chosen": chosen.terms if chosen else {}, "this": this.terms}, dtype=float).fillna(0)
-    table = table.assign(difference=table.this - table.chosen).sort_values("difference").rename_axis("term")
-    answer = f"{_name(this, width)} was chosen." if this.chosen else f"{_name(this, width)}: {this.reason}."
+    gaps = [settled(own - other, (own, other)) for own, other in zip(table.this, table.chosen, strict=True)]
+    table = table.assign(difference=gaps).astype(float).rename_axis("term").sort_values(["difference", "term"])
+    if this.chosen:
+        return WhyNot(f"{_name(this, width)} was chosen.", table)
     if chosen is None:
-        answer += " Nothing was chosen."
-    elif this.score < chosen.score:
-        answer += (
-            f" It scored {this.score:g} to {chosen.score:g} for {_name(chosen, width)},"
-            f" and lost most on {table.index[0]}."
-        )
-    elif chosen is not this:
-        answer += f" It scored {this.score:g}, and {_name(chosen, width)} was chosen with {chosen.score:g}."
+        return WhyNot(f"{_name(this, width)}: {this.reason}. Nothing was chosen.", table)
+
+    answer = f"{_name(this, width)}: {_reason(this, chosen)}."
+    own, other = _scores_apart(this, chosen)
+    if lead_over(this, chosen) < 0:
+        answer += f" It scored {own} to {other} for {_name(chosen, width)}, and lost most on {table.index[0]}."
+    else:
+        answer += f" It scored {own}, and {_name(chosen, width)} was chosen with {other}."
     return WhyNot(answer, table)
+
+
+def _reason(this: Candidate, chosen: Candidate) -> str | None:
+    """The log calls the chosen one better even when the two tie. `views/web/inspector.js` has the same words."""
+    if this.reason != OUTSCORED or lead_over(this, chosen) != 0:
+        return this.reason
+    return "an equal one was listed first" if this.score == chosen.score else "an equal one led by a rounding error"
+
+
+def _scores_apart(this: Candidate, chosen: Candidate) -> tuple[str, str]:
+    """Both scores, with more digits than usual if it takes more to show that they differ."""
+    for digits in range(6, 16):
+        own, other = format_score(score_of(this), digits), format_score(score_of(chosen), digits)
+        if own != other or lead_over(this, chosen) == 0:
+            break
+    return own, other
 
 
 def _tile(where: Any) -> list[Any] | None:

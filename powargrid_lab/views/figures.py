@@ -19,8 +19,8 @@ from powargrid_lab.errors import ArgumentError
 from powargrid_lab.play.finding import FoundDecision
 from powargrid_lab.play.listing import printable
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
-from powargrid_lab.play.weighting import candidate_name, reweighted
-from powargrid_lab.players.log import Drawing
+from powargrid_lab.play.weighting import candidate_name, format_score, reweighted, score_of
+from powargrid_lab.players.log import Candidate, Drawing
 from powargrid_lab.views import scene
 from powargrid_lab.views.axes_board import THEME, AxesBoard, path_style
 from powargrid_lab.views.heat import heat
@@ -94,9 +94,14 @@ def heatmap(
     key = [_side(setting, seat) for seat in range(len(setting["labels"]))]
     if decision["chosen"]:
         key.append(Patch(facecolor="none", edgecolor=THEME["ink"], linewidth=1.6, label="chosen"))
-    if weights:
+    ranked = [made.candidates[index] for index in made.ranking()]
+    if chosen_off_board := [candidate for candidate in ranked if candidate.chosen and candidate.tile is None]:
+        key.append(_off_board("chosen", chosen_off_board))
+    if weights and ranked[0].tile is None:
+        key.append(_off_board("would lead", ranked[:1]))
+    elif weights:
         place, option, *_ = decision["candidates"][0]
-        board.outline([place] if place else [], "leader", size=1.24 if place in decision["chosen"] else 1.04)
+        board.outline([place], "leader", size=1.24 if place in decision["chosen"] else 1.04)
         label = _clip(candidate_name(place, option))
         key.append(Patch(facecolor="none", edgecolor=THEME["chalk"], linewidth=1.6, label=f"would lead: {label}"))
     for index, path in enumerate(decision["paths"]):
@@ -195,6 +200,15 @@ def side_label(setting: Data, seat: int, standing: str = "") -> str:
     teams = setting["teams"]
     team = f" (team {teams[seat]})" if len(set(teams)) < len(teams) else ""
     return f"{seat} {_clip(setting['labels'][seat])}{team}{standing}"
+
+
+def _off_board(role: str, candidates: Sequence[Candidate]) -> Artist:
+    """An entry of the key for what has no tile to be framed on, such as "chosen: wait (no tile), score 5"."""
+    best, *others = candidates
+    name = f"{_clip(best.label)} (no tile)" if best.label else candidate_name(None, None)
+    score = format_score(score_of(best)).replace("-", "−")
+    more = f", and {len(others)} more" if others else ""
+    return Patch(facecolor="none", edgecolor="none", label=f"{role}: {name}, score {score}{more}")
 
 
 def _side(setting: Data, seat: int, standing: str = "") -> Artist:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import Any
 
+from powargrid_lab.play.weighting import format_score
 from powargrid_lab.views.art import ART, mix
 
 LOG_FROM_RATIO = 20  # of the largest magnitude to the smallest
@@ -86,7 +87,7 @@ class Scale:
         ticks = self.ticks()
         labels = [short(tick) for tick in ticks]
         if len(set(labels)) < len(labels):
-            labels = [f"{tick:.10g}".replace("-", "−") for tick in ticks]
+            labels = [format_score(tick, 10).replace("-", "−") for tick in ticks]
         return {
             "colours": [self.paint(i / (LEGEND_COLOURS - 1))[0] for i in range(LEGEND_COLOURS)],
             "ticks": [(round(self.place(tick), 4), label) for tick, label in zip(ticks, labels, strict=True)],

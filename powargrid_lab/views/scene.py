@@ -10,6 +10,7 @@ from powargrid_lab.engine.state import State
 from powargrid_lab.play import outcomes
 from powargrid_lab.play.reloading import unreadable
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
+from powargrid_lab.play.weighting import score_of
 from powargrid_lab.players.log import Action, Decision, Drawing, TurnLog
 from powargrid_lab.views import mission_scene
 from powargrid_lab.views.art import ART
@@ -119,7 +120,7 @@ def decision(played: PlayedTurn, made: Decision, number: int, width: int, term: 
         place = None if tile is None else (tile % width, tile // width)
         candidates.append((place, label, score, terms, taken, reason, index))
         if place:
-            values.setdefault(place, score if term is None else terms.get(term, 0))
+            values.setdefault(place, score_of(made.candidates[index]) if term is None else terms.get(term, 0))
             if taken:
                 chosen[place] = None
     return {

@@ -2,16 +2,13 @@
 
 import { make, seatBadge } from "./dom.js";
 import { forbiddenNote, structureAt } from "./mission.js";
+import { formatScore, settled } from "./numbers.js";
 import { sameTile } from "./scene.js";
+import { leadOver, OUTSCORED, scoreOf } from "./weighting.js";
 
 /** @import { Candidate, Decision, Ground, Piece, Tile } from "./scene.js" */
 
 const LISTED = 40;
-
-/** @param {number} value */
-export function formatScore(value, digits = 6) {
-  return String(Number.isInteger(value) ? value : Number(value.toPrecision(digits))).replace("-", "−");
-}
 
 /** @param {Tile} tile */
 function formatTile([x, y]) {
@@ -37,7 +34,7 @@ export function tileDetails(tile, ground, pieces, decision) {
     return [heading, make("div", "why", `${kind}: `, make("b", "", value === undefined ? "none" : formatScore(value)))];
   }
   const cards = candidates.flatMap((candidate, index) =>
-    sameTile(candidate[0], tile) ? [candidateCard(candidate, index + 1, candidates)] : [],
+    sameTile(candidate[0], tile) ? [candidateCard(candidate, index + 1, decision)] : [],
   );
   const never = `It was never scored: ${source ?? "the script"} did not list it as a candidate.`;
   return [heading, ...(cards.length ? cards : [make("div", "why", make("b", "", "Why not here? "), never)])];
@@ -45,7 +42,8 @@ export function tileDetails(tile, ground, pieces, decision) {
 
 /** A decision's best candidates, and any chosen from further down, those with no tile included.
  * @param {Decision} decision */
-export function ranking({ number, kind, source, candidates, values }) {
+export function ranking(decision) {
+  const { number, kind, source, candidates, values } = decision;
   if (values) {
     const hint = make("div", "muted", "The script drew these numbers. Point at a tile for its value.");
     return [make("div", "tile", make("b", "", `Grid: ${kind}`)), hint];
@@ -54,12 +52,13 @@ export function ranking({ number, kind, source, candidates, values }) {
   const heading = make("div", "tile", title, " ", source && make("span", "source", source));
   if (!candidates.length) return [heading, make("div", "muted", "There were no candidates.")];
   const rows = candidates.flatMap((candidate, index) => {
-    const [tile, option, score, , chosen] = candidate;
+    const [tile, option, , , chosen] = candidate;
     if (index >= LISTED && !chosen) return [];
+    const score = scoreOf(candidate);
     const name = make("span", "name", [tile && formatTile(tile), option].filter(Boolean).join(" ") || "no tile");
     const rank = make("span", "rank", chosen ? "✓" : String(index + 1));
     const summary = make("summary", chosen ? "chosen" : "", rank, name, make("span", "score", formatScore(score)));
-    const card = make("div", `candidate ${chosen ? "chosen" : ""}`, ...explanation(candidate, candidates));
+    const card = make("div", `candidate ${chosen ? "chosen" : ""}`, ...explanation(candidate, decision));
     const row = make("details", "ranked", summary, card);
     row.open = index === 0;
     return [row];
@@ -82,49 +81,76 @@ function describePiece([x, y, , kind, hp, charges, direction, overcharged, power
   return facts.filter(Boolean).join(", ");
 }
 
-/** @param {Candidate} candidate @param {number} rank @param {Candidate[]} all */
-function candidateCard(candidate, rank, all) {
-  const [, option, score, , chosen] = candidate;
-  const place = make("span", "muted", `rank ${rank} of ${all.length}`);
+/** @param {Candidate} candidate @param {number} rank @param {Decision} decision */
+function candidateCard(candidate, rank, decision) {
+  const [, option, , , chosen] = candidate;
+  const place = make("span", "muted", `rank ${rank} of ${decision.candidates.length}`);
   const name = make("span", "name", option && make("b", "", `${option} `), place);
-  const total = make("div", "total", name, make("b", "score", formatScore(score)));
-  return make("div", `candidate ${chosen ? "chosen" : ""}`, total, ...explanation(candidate, all));
+  const total = make("div", "total", name, make("b", "score", formatScore(scoreOf(candidate))));
+  return make("div", `candidate ${chosen ? "chosen" : ""}`, total, ...explanation(candidate, decision));
 }
 
 /** The verdict, and the terms: against those of the best chosen candidate, if that is another.
- * @param {Candidate} candidate @param {Candidate[]} all */
-function explanation(candidate, all) {
-  const [, , , terms, chosen, reason] = candidate;
-  const rival = !chosen && all.find((other) => other[4]);
-  const verdict = make("div", "verdict", chosen ? "Chosen" : `Not chosen: ${reason}`);
-  return [verdict, ...(rival ? whyNot(candidate, rival) : termBars(terms))];
+ * @param {Candidate} candidate @param {Decision} decision */
+function explanation(candidate, { candidates, leaderWas }) {
+  const [, , , terms, chosen] = candidate;
+  const rival = chosen ? undefined : candidates.find((other) => other[4]);
+  const weighted = leaderWas !== undefined;
+  const verdict = make("div", "verdict", weighted ? weightedVerdict(candidate) : plainVerdict(candidate, rival));
+  return [verdict, ...(rival ? whyNot(candidate, rival, weighted) : termBars(terms))];
+}
+
+/** The log calls the chosen one better even when the two tie. play/why_not.py has the same words.
+ * @param {Candidate} candidate @param {Candidate | undefined} rival */
+function plainVerdict(candidate, rival) {
+  const [, , score, , chosen, reason] = candidate;
+  if (chosen) return "Chosen";
+  if (!rival || reason !== OUTSCORED || leadOver(candidate, rival) !== 0) return `Not chosen: ${reason}`;
+  return `Not chosen: an equal one ${score === rival[2] ? "was listed first" : "led by a rounding error"}`;
+}
+
+/** What the AI did, it did on scores other than those on show. @param {Candidate} candidate */
+function weightedVerdict([, , , , chosen, reason]) {
+  const verdict = `${chosen ? "Chosen" : "Not chosen"} with the AI's own weights`;
+  return chosen || reason === OUTSCORED ? verdict : `${verdict}: ${reason}`;
+}
+
+/** @param {number} lead @param {string} worst the term that costs most @param {boolean} weighted */
+function standing(lead, worst, weighted) {
+  if (lead < 0) return weighted ? `it would lose most on ${worst} to` : `It loses most on ${worst} to`;
+  if (lead > 0) return weighted ? "it would outscore" : "It outscores";
+  return weighted ? "it would tie with" : "It ties with";
 }
 
 /** Each term here and for the chosen one, with the greatest loss first.
- * @param {Candidate} here @param {Candidate} rival */
-function whyNot(here, rival) {
+ * @param {Candidate} here @param {Candidate} rival @param {boolean} weighted */
+function whyNot(here, rival, weighted) {
   const [mine, theirs] = [here, rival].map((candidate) => new Map(Object.entries(candidate[3])));
   const terms = [...new Set([...mine.keys(), ...theirs.keys()])]
-    .map((term) => ({ term, own: mine.get(term) ?? 0, other: theirs.get(term) ?? 0 }))
-    .sort((a, b) => a.own - a.other - (b.own - b.other));
+    .sort()
+    .map((term) => {
+      const [own, other] = [mine.get(term) ?? 0, theirs.get(term) ?? 0];
+      return { term, own, other, gap: settled(own - other, [own, other]) };
+    })
+    .sort((a, b) => a.gap - b.gap);
 
-  /** @param {string} classes @param {{term: string, own: number, other: number}} row */
-  function versus(classes, { term, own, other }) {
-    const side = own < other ? "behind" : own > other ? "ahead" : "";
-    const gap = make("span", `gap ${side}`, (own > other ? "+" : "") + formatScore(own - other, 4));
+  /** @param {string} classes @param {{term: string, own: number, other: number, gap: number}} row */
+  function versus(classes, { term, own, other, gap }) {
+    const side = gap < 0 ? "behind" : gap > 0 ? "ahead" : "";
+    const difference = make("span", `gap ${side}`, (gap > 0 ? "+" : "") + formatScore(gap, 4));
     const name = Object.assign(make("span", "name", term), { title: term });
     const values = [make("span", "value", formatScore(own, 4)), make("span", "rival", formatScore(other, 4))];
-    return make("div", `versus ${classes}`, name, ...values, gap);
+    return make("div", `versus ${classes}`, name, ...values, difference);
   }
 
-  const lost = here[2] < rival[2] && terms.length;
-  const standing = lost ? `It loses most on ${terms[0].term} to` : here[2] > rival[2] ? "It outscores" : "It ties with";
+  const lead = leadOver(here, rival);
+  const opening = make("b", "", weighted ? "With these weights " : "Why not here? ");
   const heads = ["here", "chosen", "gap"].map((text) => make("span", "", text));
   return [
-    make("div", "why", make("b", "", "Why not here? "), `${standing} ${candidateName(rival)}.`),
+    make("div", "why", opening, `${standing(lead, terms[0]?.term, weighted)} ${candidateName(rival)}.`),
     make("div", "versus versus-head", make("span", "name", "term"), ...heads),
     ...terms.map((row) => versus("term", row)),
-    versus("versus-sum", { term: "score", own: here[2], other: rival[2] }),
+    versus("versus-sum", { term: "score", own: scoreOf(here), other: scoreOf(rival), gap: lead }),
   ];
 }
 

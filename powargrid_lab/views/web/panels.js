@@ -2,8 +2,11 @@
 
 import ART from "./art.json" with { type: "json" };
 import { make, seatBadge } from "./dom.js";
+import { candidateName } from "./inspector.js";
+import { formatScore } from "./numbers.js";
+import { scoreOf } from "./weighting.js";
 
-/** @import { Caption, Decision, Legend, Message, Path, Position, Setting } from "./scene.js" */
+/** @import { Candidate, Caption, Decision, Legend, Message, Path, Position, Setting } from "./scene.js" */
 
 /** @param {Setting} setting @param {Position} position */
 export function playersTable({ labels, teams }, { mover, power, income, alive }) {
@@ -28,8 +31,9 @@ export function playersTable({ labels, teams }, { mover, power, income, alive })
  * @param {(decision: Decision | null) => void} onPick */
 export function decisionChips(decisions, done, picked, onPick) {
   return decisions.map((decision) => {
-    const { number, kind, candidates, chosen, step, values } = decision;
-    const classes = `chip ${step >= done ? "later" : ""} ${chosen.length ? "acted" : ""} ${values ? "grid-chip" : ""}`;
+    const { number, kind, candidates, step, values } = decision;
+    const acted = candidates.some(([, , , , chosen]) => chosen);
+    const classes = `chip ${step >= done ? "later" : ""} ${acted ? "acted" : ""} ${values ? "grid-chip" : ""}`;
     const count = String((values ?? candidates).length);
     const chip = make("button", classes, make("span", "kind", kind), make("span", "count", count));
     Object.assign(chip.dataset, values ? { grid: kind } : { decision: number });
@@ -70,6 +74,23 @@ export function marksKey(chosen, paths) {
     return make("span", "", sample, purpose);
   });
   return make("div", "key", chosen && make("span", "", make("span", "frame"), "chosen"), ...entries);
+}
+
+/** The key to a heatmap's marks. What has no tile to be framed on is named. @param {Decision} decision */
+export function decisionKey({ candidates, chosen, paths, leaderWas }) {
+  const key = marksKey(chosen.length > 0, paths);
+  const unplaced = candidates.filter(([tile, , , , taken]) => taken && !tile);
+  if (leaderWas && candidates[0][0]) key.prepend(make("span", "", make("span", "frame leader"), "would lead"));
+  else if (leaderWas) key.prepend(offBoard("would lead", [candidates[0]]));
+  if (unplaced.length) key.prepend(offBoard("chosen", unplaced));
+  return key;
+}
+
+/** Such as "chosen: wait (no tile), score 5". @param {string} role @param {Candidate[]} candidates */
+function offBoard(role, [best, ...others]) {
+  const name = candidateName(best) + (best[1] ? " (no tile)" : "");
+  const text = `${role}: ${name}, score ${formatScore(scoreOf(best))}${others.length ? `, and ${others.length} more` : ""}`;
+  return Object.assign(make("b", "off-board", text), { title: text });
 }
 
 /** @param {Message} message */

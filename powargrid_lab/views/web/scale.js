@@ -1,6 +1,7 @@
 // Numbers on tiles, as colours with a legend, for those that only the browser has. It mirrors views/heat.py.
 
 import ART from "./art.json" with { type: "json" };
+import { formatScore, roundToEven, tileLabel } from "./numbers.js";
 import { mix } from "./theme.js";
 
 /** @import { Heat } from "./scene.js" */
@@ -14,16 +15,6 @@ function shadesBetween(stops) {
 }
 
 const SCALE_RAMPS = { positive: shadesBetween(ART.heat.positive), negative: shadesBetween(ART.heat.negative) };
-
-/** A number in few enough characters to fit on a tile. @param {number} value */
-function tileLabel(value) {
-  const size = Math.abs(value);
-  let text = value.toExponential(1).replace(".0", "").replace("+", "");
-  if (size >= 1e4 && size < 999_500) text = `${Number((value / 1000).toPrecision(3))}k`;
-  else if (size >= 100 && size < 1e4) text = value.toFixed(0);
-  else if ((size >= 0.01 && size < 100) || !size) text = String(Number(value.toPrecision(size >= 1 ? 3 : 2)));
-  return text.replaceAll("-", "−");
-}
 
 /** Greens from zero up and purples below it; logarithmic where magnitudes differ widely. */
 class HeatScale {
@@ -54,7 +45,7 @@ class HeatScale {
     const stretched = start + place * (end - start);
     const depth = low < 0 && high >= 0 ? Math.abs(stretched) / Math.max(-start, end) : low >= 0 ? place : 1 - place;
     const ramp = SCALE_RAMPS[stretched < -1e-9 * (end - start) ? "negative" : "positive"];
-    return [ramp[Math.round(depth * (ramp.length - 1))], depth > SCALE.darkFrom];
+    return [ramp[roundToEven(depth * (ramp.length - 1))], depth > SCALE.darkFrom];
   }
 
   /** Both ends, and round numbers between them that leave room for their labels. */
@@ -82,8 +73,7 @@ export function heatOfValues(values) {
   const scale = new HeatScale(values.map(([, , value]) => value));
   const ticks = scale.ticks();
   const distinct = new Set(ticks.map(tileLabel)).size === ticks.length;
-  const inFull = (/** @type {number} */ tick) => String(Number(tick.toPrecision(10))).replace("-", "−");
-  const label = distinct ? tileLabel : inFull;
+  const label = (/** @type {number} */ tick) => (distinct ? tileLabel(tick) : formatScore(tick, 10));
   return {
     cells: values.map(([x, y, value]) => [x, y, ...scale.paint(scale.place(value)), tileLabel(value)]),
     legend: {

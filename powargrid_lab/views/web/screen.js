@@ -5,7 +5,7 @@ import { make, seatBadge } from "./dom.js";
 import { ranking, tileDetails } from "./inspector.js";
 import { ordersPanel } from "./mission.js";
 import { drawBrackets, drawFrame } from "./overlays.js";
-import { captionLine, colourBar, consoleLine, decisionChips, marksKey, playersTable } from "./panels.js";
+import { captionLine, colourBar, consoleLine, decisionChips, decisionKey, marksKey, playersTable } from "./panels.js";
 import { positionAfter, sameTile } from "./scene.js";
 import { drawSketch } from "./sketch.js";
 import { WeightsPanel } from "./weights.js";
@@ -208,11 +208,9 @@ export class MatchScreen {
   #showCaption() {
     const { turn } = this.#shown;
     if (this.#weighed) {
-      const { heat, chosen, paths, values, leaderWas } = this.#weighed;
-      const key = marksKey(chosen.length > 0, paths);
-      if (leaderWas) key.prepend(make("span", "", make("span", "frame leader"), "would lead"));
+      const { heat, values, leaderWas } = this.#weighed;
       const label = values ? "value" : leaderWas ? "re-weighted" : "score";
-      this.#caption.replaceChildren(heat ? colourBar(heat.legend, label) : "", key);
+      this.#caption.replaceChildren(heat ? colourBar(heat.legend, label) : "", decisionKey(this.#weighed));
     } else if (turn) {
       const step = this.#step;
       this.#caption.replaceChildren(captionLine(turn.player, step ?? turn.ending), marksKey(false, step?.paths ?? []));

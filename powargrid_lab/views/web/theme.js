@@ -1,6 +1,7 @@
 // The shared colours and shapes, and which theme the page is in.
 
 import ART from "./art.json" with { type: "json" };
+import { roundToEven } from "./numbers.js";
 
 /** @typedef {typeof ART.themes.light} Theme */
 
@@ -24,7 +25,7 @@ export function watchTheme(callback, signal) {
 export function mix(first, second, share) {
   const channels = [1, 3, 5].map((at) => {
     const [a, b] = [first, second].map((colour) => parseInt(colour.slice(at, at + 2), 16));
-    return Math.round(a + (b - a) * share).toString(16).padStart(2, "0");
+    return roundToEven(a + (b - a) * share).toString(16).padStart(2, "0");
   });
   return `#${channels.join("")}`;
 }

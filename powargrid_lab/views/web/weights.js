@@ -1,30 +1,11 @@
-// Sliders that make a decision's terms count for more or less. The sums are those of play/weighting.py.
+// Sliders that make a decision's terms count for more or less. weighting.js does the sums.
 
 import { make } from "./dom.js";
-import { candidateName, formatScore } from "./inspector.js";
-import { heatOfValues } from "./scale.js";
-import { tileKey } from "./scene.js";
+import { candidateName } from "./inspector.js";
+import { formatScore } from "./numbers.js";
+import { OUTSCORED, reweighted, scoreOf } from "./weighting.js";
 
-/** @import { Candidate, Decision } from "./scene.js" */
-
-const OUTSCORED = "a better one was chosen";
-
-/** @param {Decision} decision @param {Map<string, number>} weights @returns {Decision} */
-function reweighted(decision, weights) {
-  const weighed = decision.candidates.map(([tile, option, score, terms, chosen, reason, number], index) => {
-    const scaled = Object.entries(terms).map(([term, value]) => [term, value * (weights.get(term) ?? 1)]);
-    const change = scaled.reduce((sum, [term, value]) => sum + (Number(value) - terms[term]), 0);
-    const candidate = [tile, option, score + change, Object.fromEntries(scaled), chosen, reason, number];
-    return { candidate: /** @type {Candidate} */ (candidate), rank: index + 1 };
-  });
-  weighed.sort(({ candidate: a }, { candidate: b }) => b[2] - a[2] || a[6] - b[6]);
-  const candidates = weighed.map(({ candidate }) => candidate);
-  const best = new Map();
-  for (const [tile, , score] of candidates) {
-    if (tile && !best.has(tileKey(...tile))) best.set(tileKey(...tile), [...tile, score]);
-  }
-  return { ...decision, candidates, heat: heatOfValues([...best.values()]), leaderWas: weighed[0].rank };
-}
+/** @import { Decision } from "./scene.js" */
 
 export class WeightsPanel {
   element = make("div", "weights");
@@ -71,8 +52,8 @@ export class WeightsPanel {
     }
     const weighed = reweighted(decision, this.#weights);
     const [leader] = weighed.candidates;
-    const [, , score, , chosen, reason] = leader;
-    const [name, total] = [candidateName(leader), formatScore(score)];
+    const [, , , , chosen, reason] = leader;
+    const [name, total] = [candidateName(leader), formatScore(scoreOf(leader))];
     const lead =
       weighed.leaderWas === 1
         ? `${name} would still lead, with ${total}.`
