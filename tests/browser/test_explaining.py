@@ -49,6 +49,11 @@ def test_cards_and_keys_with_and_without_weights(first_turn, page, tmp_path):
     expect(viewer.part("verdict")).to_have_text("Not chosen with the AI's own weights")
     expect(viewer.part("why")).to_have_text("With these weights it would outscore wait.")
 
+    page.set_viewport_size({"width": 400, "height": 1400})
+    for entry in viewer.part("off-board").all():
+        expect(entry).to_be_in_viewport(ratio=0.99)
+    assert viewer.part("ramp").bounding_box()["width"] > 200
+
     for weights, labels in ((None, {"−5", "0", "60"}), ({"prize": 1.1}, {"0", "0.01", "60"})):
         texts = match.heatmap(weights=weights).axes[0].texts
         assert {text.get_text() for text in texts if text.get_gid() == "score"} == labels
