@@ -255,6 +255,7 @@ class MapEditor(Independent):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[Data, Data]:
         """The widget, and a still for wherever widgets cannot be shown."""
+        from powargrid_lab.views.answering import with_still
         from powargrid_lab.views.editor_widget import EditorPanel
         from powargrid_lab.views.figures import bundle
 
@@ -265,9 +266,7 @@ class MapEditor(Independent):
             self._panel = EditorPanel(actions)
             _SHOWN[id(self)] = self
             self._watch()
-        still, size = bundle(self.draw())
-        data, metadata = self._panel._repr_mimebundle_(**options)
-        return data | still | {"text/plain": repr(self)}, metadata | size
+        return with_still(self, self._panel._repr_mimebundle_(**options), bundle(self.draw()))
 
     def __repr__(self) -> str:
         width, height = edits.size(self._draft)

@@ -5,6 +5,7 @@ import { make } from "./dom.js";
 import { EditorTools, editorButton, editorField } from "./editor_tools.js";
 import { seatsTable } from "./editor_seats.js";
 import { KernelLink } from "./kernel.js";
+import { takeKeys } from "./keys.js";
 import { drawBrackets, drawFrame } from "./overlays.js";
 import { LABELS_FROM, drawText } from "./pieces.js";
 import { sameTile } from "./scene.js";
@@ -24,7 +25,7 @@ function tilesTowards([x, y], [toX, toY]) {
 }
 
 class Editor {
-  root = Object.assign(make("div", "viewer editor"), { tabIndex: 0 });
+  root = make("div", "viewer editor");
   /** As editor/scenes.py makes it. @type {any} */
   #scene = null;
   /** The tiles of the stroke under way. @type {Tile[] | null} */
@@ -77,8 +78,9 @@ class Editor {
       this.#problems,
       this.#recovery,
     );
-    this.root.dataset.lmSuppressShortcuts = "true";
-    this.root.onkeydown = (event) => this.#press(event);
+    /** @type {Record<string, () => void>} */
+    const keys = { "Ctrl+z": () => this.#ask("undo"), "Ctrl+Shift+z": () => this.#ask("redo") };
+    takeKeys(this.root, (chord) => keys[chord]);
     host.append(this.root);
     const onTheme = themeRoot(this.root);
     this.#board = new Board(this.#stage, NO_GROUND, (theme, dark) => {
@@ -190,14 +192,6 @@ class Editor {
       this.#sent.delete(tiles);
       this.#draw();
     };
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    if (event.target instanceof HTMLInputElement || !(event.ctrlKey || event.metaKey)) return;
-    if (event.key.toLowerCase() !== "z") return;
-    event.preventDefault();
-    this.#ask(event.shiftKey ? "redo" : "undo");
   }
 
   #resize() {
