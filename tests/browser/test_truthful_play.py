@@ -91,6 +91,12 @@ def test_previews_buttons_hints_and_forecasts(open_notebook, page):
     expect(doomed.part("objectives")).to_have_text("0protect the gate: destroyed; survive round 9: failed")
     expect(doomed.part("caption")).to_contain_text("the gate is destroyed")
 
+    # In a narrow notebook, no panel comes between the board and the tools.
+    page.set_viewport_size({"width": 820, "height": 1000})
+    page.wait_for_function("document.querySelector('.pg-playing').offsetWidth < 620")
+    tops = [player.part(name).bounding_box()["y"] for name in ("stage", "tools", "side")]
+    assert tops == sorted(tops)
+
 
 def test_the_editor_keeps_files_games_and_drawings(open_notebook, jupyterlab):
     file = jupyterlab[1] / "second_draft.toml"
