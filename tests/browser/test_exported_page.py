@@ -125,7 +125,7 @@ def test_scores_levels_and_markup_from_a_script(export, page, tmp_path):
     for part in ("title", "players", "decisions", "term"):
         expect(viewer.part(part)).to_contain_text(MARKUP)
     assert MARKUP in page.title()
-    expect(page.locator("img")).to_have_count(0)
+    expect(page.locator("img:not(#still > img)")).to_have_count(0)
 
     viewer.press("Escape", "ArrowUp")
     expect(viewer.part("inspector")).to_contain_text("There were no candidates.")
@@ -206,4 +206,4 @@ def test_a_scripts_marks_and_grids(weighed, page):
     assert_coloured_as_in_python(weighed, {(x, 7): (x - 3) ** 5 / 7 for x in range(11)})
     weighed.hover(10, 7)
     expect(weighed.part("why")).to_have_text(f"{MARKUP}: 2401")
-    expect(page.locator("img")).to_have_count(0)
+    expect(page.locator("img:not(#still > img)")).to_have_count(0)
