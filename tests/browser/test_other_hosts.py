@@ -83,6 +83,7 @@ def test_the_controller_drives_its_match_in_notebook_7(jupyterlab, page):
     sources = [
         "import powargrid_lab as pl\nmatch = pl.Match('isle', ['skirmish', 'daft_wullie'], seed=1)\nmatch.controller()",
         "f'{len(match.turns)} turn played'",
+        "%%lua_ai mine\n-- a remark",
     ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in sources])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
@@ -102,6 +103,7 @@ def test_the_controller_drives_its_match_in_notebook_7(jupyterlab, page):
     viewer.press("Shift+ArrowRight")
     viewer.expect_moment(1)
     expect(run(1).locator(".jp-OutputArea")).to_contain_text("1 turn played")
+    expect(page.locator(".cm-line span", has_text="-- a remark")).to_have_css("font-style", "italic")
 
 
 def test_jupyterlab_shows_a_pages_still_until_it_is_trusted(jupyterlab, page, match):
