@@ -83,7 +83,8 @@ class _Camera:
         self._standings = []
         for seat in range(seats):
             y = key_height - LINE * (seat + 1)
-            figure.text(MARGIN, y, "■", **style | {"color": THEME["sides"][seat], "family": "DejaVu Sans"})
+            swatch: scene.Data = style | {"color": THEME["sides"][seat], "family": "DejaVu Sans"}
+            figure.text(MARGIN, y, "■", **swatch)
             self._standings.append(figure.text(MARGIN + LINE, y, "", **style))
         self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(figure.bbox)

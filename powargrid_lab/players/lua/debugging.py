@@ -47,6 +47,8 @@ class PausedTurn:
     used after that, it gets another, and finds its place by repeating all that it was told.
     """
 
+    pause: Pause
+
     def __init__(self, seat: LuaSeat, history: Sequence[Turn]) -> None:
         self._seat, self._history = seat, history
         self._told: list[tuple[str, list[Any]]] = []
