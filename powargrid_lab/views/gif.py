@@ -78,7 +78,7 @@ class _Camera:
         self._board = AxesBoard(ax, self._setting["ground"])
 
         style: scene.Data = {"color": THEME["ink"], "size": TEXT_SIZE, "va": "center", "transform": None}
-        style |= figures.PLAIN_TEXT
+        style.update(figures.PLAIN_TEXT)
         self._status = figure.text(MARGIN, height - LINE, "", weight="bold", **style)
         self._standings = []
         for seat in range(seats):
