@@ -3,8 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 OLDEST := .venv-oldest
 # A quick part of the tests, which between them use every dependency.
-QUICK := tests/test_doctor.py tests/test_code_cache.py tests/test_stored_formats.py tests/test_learning.py \
-	tests/test_magics.py tests/play/test_saving.py tests/experiments/test_studies.py tests/views/test_controller.py \
+QUICK := tests/cli/test_doctor.py tests/util/test_code_cache.py tests/test_stored_formats.py tests/api/test_environment.py \
+	tests/api/test_magics.py tests/play/test_saving.py tests/experiments/test_studies.py tests/views/test_controller.py \
 	tests/views/test_displaying.py tests/views/test_plots.py
 
 .PHONY: lab test test-oldest test-notebooks lint bench

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import powargrid_lab as pl
 from benchmarks.timing import Row
-from powargrid_lab.engine.map_files import SKIRMISH_MAPS
+from powargrid_lab.engine.maps.map_files import SKIRMISH_MAPS
 
 SEED, GAMES, SELF_PLAY = 2027, 100, 200
 PAIRINGS = (("skirmish", "daft_wullie", None), ("daft_wullie", "random", None), ("skirmish", "skirmish", (3, 2)))

@@ -8,7 +8,7 @@ import numpy as np
 
 import powargrid_lab as pl
 from benchmarks.timing import Row, rates
-from powargrid_lab.pathlab import scripts
+from powargrid_lab.tools.pathlab import scripts
 
 FRAME_MS = 16
 MAP = "pass"  # the largest that is bundled

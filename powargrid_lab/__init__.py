@@ -10,6 +10,6 @@ __version__ = "0.1.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
-    from powargrid_lab import magics
+    from powargrid_lab.api import magics
 
     magics.register(_shell)

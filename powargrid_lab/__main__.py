@@ -2,6 +2,6 @@
 
 import sys
 
-from powargrid_lab.cli import main
+from powargrid_lab.cli.commands import main
 
 sys.exit(main())

@@ -3,7 +3,7 @@
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Game, Ints, Records
 from powargrid_lab.engine.network import distance, neighbour, spread
-from powargrid_lab.jit import helper
+from powargrid_lab.util.jit import helper
 
 
 @helper

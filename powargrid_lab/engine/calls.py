@@ -4,7 +4,7 @@ from powargrid_lab.engine import actions, network, turns
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Game, Ints, Records
 from powargrid_lab.engine.noise import noise
-from powargrid_lab.jit import compiled, helper
+from powargrid_lab.util.jit import compiled, helper
 
 
 @compiled

@@ -3,7 +3,7 @@
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Game, Records
 from powargrid_lab.engine.network import are_enemies, clear, neighbour, rewire
-from powargrid_lab.jit import helper
+from powargrid_lab.util.jit import helper
 
 
 @helper

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from powargrid_lab.engine import names as n
-from powargrid_lab.errors import ArgumentError, in_order, is_number
+from powargrid_lab.errors import ArgumentError
+from powargrid_lab.util.arguments import in_order, is_number
 
 
 class Move(NamedTuple):

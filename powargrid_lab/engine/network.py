@@ -2,7 +2,7 @@
 
 from powargrid_lab.engine.layout import Game, Records
 from powargrid_lab.engine.names import CUT_OFF, EMPTY, NOBODY, NOWHERE, PLANT, STRUCTURE
-from powargrid_lab.jit import helper
+from powargrid_lab.util.jit import helper
 
 
 @helper

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from powargrid_lab.jit import helper
+from powargrid_lab.util.jit import helper
 
 
 @helper

@@ -6,7 +6,7 @@ from powargrid_lab.engine import actions
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Ints, Records
 from powargrid_lab.engine.network import are_enemies
-from powargrid_lab.jit import compiled
+from powargrid_lab.util.jit import compiled
 
 PLANES = (
     *("water", "rock", "forbidden", "own", "allied", "enemy"),

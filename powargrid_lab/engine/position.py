@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from powargrid_lab.copying import Independent
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
+from powargrid_lab.util.copying import Independent
 
 
 class Position(Independent):

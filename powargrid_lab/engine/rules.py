@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from powargrid_lab.engine.names import MAX_SIDE
-from powargrid_lab.errors import ArgumentError, in_order, unknown, whole_number
+from powargrid_lab.errors import ArgumentError, unknown
+from powargrid_lab.util.arguments import in_order, whole_number
 
 MAX_VALUE = 100_000
 MAX_ROUNDS = 10_000

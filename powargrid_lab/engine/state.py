@@ -10,7 +10,8 @@ from powargrid_lab.engine import calls, moves
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import EVENT, GAME, PER_PIECE_RULES, PER_PLAYER, PLAIN_RULES, TILE, Ints, Records
 from powargrid_lab.engine.rules import RULE_NAMES, Rules
-from powargrid_lab.errors import ArgumentError, flag, is_several, unknown, whole_number
+from powargrid_lab.errors import ArgumentError, unknown
+from powargrid_lab.util.arguments import flag, is_several, whole_number
 
 _NO_EVENTS = np.zeros(0, EVENT)
 _MAX_CODE = 2**63 - 1

@@ -17,7 +17,7 @@ from powargrid_lab.experiments.store import Store
 from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.play import frames, rows
 from powargrid_lab.play.setup import Setup
-from powargrid_lab.progress import bar
+from powargrid_lab.util.progress import bar
 
 T = TypeVar("T")
 

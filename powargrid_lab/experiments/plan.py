@@ -6,13 +6,13 @@ from hashlib import blake2b
 from secrets import token_hex
 from typing import Any, NamedTuple
 
-from powargrid_lab.bundled import source_files
-from powargrid_lab.engine.maps import Map
+from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.play.saving import ai_from_json, ai_to_json
 from powargrid_lab.play.setup import Setup, derive_seed
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.budget import Budget
+from powargrid_lab.util.bundled import source_files
 
 Handicap = tuple[int, int] | None  # starting plants for the first and the second AI of a pairing
 
@@ -21,7 +21,7 @@ Handicap = tuple[int, int] | None  # starting plants for the first and the secon
 def engine_version() -> str:
     """Changes whenever the code that plays a match does."""
     paths = source_files(
-        "engine/*.py", "search/*.py", "players/**/*.py", "players/**/*.lua", "play/record.py", "play/setup.py"
+        "engine/**/*.py", "search/**/*.py", "players/**/*.py", "players/**/*.lua", "play/record.py", "play/setup.py"
     )
     return _digest([path.read_text(encoding="utf-8") for path in paths])
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import loky
 
-from powargrid_lab.lifeline import serve_only
-from powargrid_lab.players.python_pickler import is_users
+from powargrid_lab.players.python.pickler import is_users
+from powargrid_lab.util.lifeline import serve_only
 
 IDLE_SECONDS = 120
 GRACE_SECONDS = 3  # for the tasks of a run that stopped early, which is about what new workers would cost

@@ -13,7 +13,7 @@ from powargrid_lab.play.freezing import every_ai
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import derive_seed
 from powargrid_lab.play.timeline import Moment, PlayedTurn
-from powargrid_lab.progress import bar
+from powargrid_lab.util.progress import bar
 
 BATCH = 10
 

@@ -4,9 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from powargrid_lab.errors import ArgumentError, is_number, is_several, listed, unknown
+from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.play.given_rows import fields_of, value_of
 from powargrid_lab.players.ai import AI
+from powargrid_lab.util.arguments import is_number, is_several, listed
 
 LISTED_VALUES = 50
 

@@ -23,8 +23,8 @@ from filelock import FileLock, Timeout
 
 from powargrid_lab.errors import FileError
 from powargrid_lab.experiments.outcomes import Moves, Summary
-from powargrid_lab.files import PARTIAL, replace_all, replacing, writing_to
 from powargrid_lab.play.saving import check_version, reading
+from powargrid_lab.util.files import PARTIAL, replace_all, replacing, writing_to
 
 FORMAT, VERSION = "powargrid store", 2
 HEAD, GAMES, LOCK = "run.json", "games", ".lock"

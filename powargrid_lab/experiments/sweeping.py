@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 
 from powargrid_lab.engine.rules import RULE_NAMES, Rules
-from powargrid_lab.errors import ArgumentError, listed, unknown
+from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.experiments import statistics
 from powargrid_lab.experiments.plan import Plan
 from powargrid_lab.players.ai import AI
+from powargrid_lab.util.arguments import listed
 
 
 class Grid:

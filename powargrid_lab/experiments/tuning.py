@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from powargrid_lab.errors import ArgumentError, PowargridError, listed, unknown
+from powargrid_lab.errors import ArgumentError, PowargridError, unknown
 from powargrid_lab.experiments import statistics
 from powargrid_lab.experiments.arena import Arena
 from powargrid_lab.experiments.plan import Plan
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.parameters import Parameter
+from powargrid_lab.util.arguments import listed
 
 LOG_SPAN = 20  # a range with its top this many times its bottom is searched on a log scale
 

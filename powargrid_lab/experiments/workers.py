@@ -12,9 +12,10 @@ from typing import Any, TypeVar
 
 import loky
 
-from powargrid_lab.errors import AIError, ArgumentError, PowargridError, whole_number
+from powargrid_lab.errors import AIError, ArgumentError, PowargridError
 from powargrid_lab.experiments.pools import Pool
 from powargrid_lab.players.ai import AI
+from powargrid_lab.util.arguments import whole_number
 
 Tag = TypeVar("Tag")
 

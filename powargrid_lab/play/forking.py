@@ -6,7 +6,7 @@ from typing import Any
 
 from powargrid_lab.engine import moves
 from powargrid_lab.engine.names import REFUSALS
-from powargrid_lab.errors import AIError, ArgumentError, is_number, whole_number
+from powargrid_lab.errors import AIError, ArgumentError
 from powargrid_lab.play.given_rows import fields_of
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import MAX_SEED, Setup, derive_seed
@@ -15,6 +15,7 @@ from powargrid_lab.players.ai import AI, AILike, as_ai
 from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.players.log import OPENING
 from powargrid_lab.players.lua import probes
+from powargrid_lab.util.arguments import is_number, whole_number
 
 
 def force(played: PlayedTurn, place: int, candidate: int) -> Intervention:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from powargrid_lab.errors import ArgumentError, native
+from powargrid_lab.errors import ArgumentError
+from powargrid_lab.util.arguments import native
 
 Row: TypeAlias = Any  # as pandas gives one: from `iloc`, `loc`, `iterrows`, `itertuples` or `to_dict`
 Fields: TypeAlias = dict[str, Any]

@@ -17,7 +17,7 @@ from powargrid_lab.players.log import LogWriter, pack
 from powargrid_lab.players.lua.process import POOL
 from powargrid_lab.players.lua.seat import LuaSeat
 from powargrid_lab.players.protocol import Place, Player, Turn
-from powargrid_lab.players.python_seat import PythonSeat
+from powargrid_lab.players.python.seat import PythonSeat
 
 _FRESH_GLOBALS = (
     "This script was loaded in mid-game, and it does not fault here if it is first run through the earlier turns. "

@@ -10,9 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from powargrid_lab.engine.maps import Map
+from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.errors import FileError, PowargridError
-from powargrid_lab.files import replacing
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.play.timeline import Moment, Timeline
@@ -23,6 +22,7 @@ from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.players.protocol import Turn
 from powargrid_lab.players.scripts import EDITION, Script
+from powargrid_lab.util.files import replacing
 
 FORMAT, VERSION = "powargrid match", 2
 MAX_UNPACKED_BYTES = 2**30

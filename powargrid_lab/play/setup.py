@@ -7,14 +7,15 @@ from hashlib import blake2b
 from os import PathLike
 from typing import Any
 
-from powargrid_lab.engine.map_files import MapLike, load_map
-from powargrid_lab.engine.maps import Map
+from powargrid_lab.engine.maps.map import Map
+from powargrid_lab.engine.maps.map_files import MapLike, load_map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import State
-from powargrid_lab.errors import ArgumentError, in_order, whole_number
+from powargrid_lab.errors import ArgumentError
 from powargrid_lab.players.ai import AI, AILike, as_ai, bundled_ai
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.interventions import Intervention
+from powargrid_lab.util.arguments import in_order, whole_number
 
 MAX_SEED = 2**63 - 1
 

@@ -10,14 +10,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from powargrid_lab import bundled
 from powargrid_lab.errors import AIError, unknown
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.cells import DEFINED, Cell
 from powargrid_lab.players.lua.probes import declared_parameters, try_loading
 from powargrid_lab.players.parameters import Parameter, Value, plain
-from powargrid_lab.players.python_seat import agent_name, agent_parameters, check_agent, is_agent
+from powargrid_lab.players.python.seat import agent_name, agent_parameters, check_agent, is_agent
 from powargrid_lab.players.scripts import NO_SCRIPT, Script, read_script
+from powargrid_lab.util import bundled
 
 AILike: TypeAlias = "AI | str | PathLike[str] | Any"  # or a Python agent
 HUMAN = "human"

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from powargrid_lab.errors import AIError
 from powargrid_lab.players.parameters import Value
-from powargrid_lab.players.python_digest import digest_of
-from powargrid_lab.players.python_snapshot import Snapshot
+from powargrid_lab.players.python.digest import digest_of
+from powargrid_lab.players.python.snapshot import Snapshot
 from powargrid_lab.players.scripts import Script
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from powargrid_lab.errors import ArgumentError, positive_number, whole_number
+from powargrid_lab.errors import ArgumentError
+from powargrid_lab.util.arguments import positive_number, whole_number
 
 DEFAULT_INSTRUCTIONS = 20_000_000
 DEFAULT_SECONDS = 3

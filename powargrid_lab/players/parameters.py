@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from powargrid_lab.errors import AIError, native, unknown
+from powargrid_lab.errors import AIError, unknown
+from powargrid_lab.util.arguments import native
 
 Value: TypeAlias = bool | int | float | str
 

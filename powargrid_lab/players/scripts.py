@@ -9,9 +9,9 @@ from functools import cache, cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 
-from powargrid_lab import bundled
 from powargrid_lab.errors import AIError
-from powargrid_lab.players.source import COMMENT_OR_STRING, FLAGS
+from powargrid_lab.players.lua.source import COMMENT_OR_STRING, FLAGS
+from powargrid_lab.util import bundled
 
 MAX_BYTES = 4_000_000
 MAX_FOLDER_ENTRIES = 10_000

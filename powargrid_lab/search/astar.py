@@ -12,10 +12,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from powargrid_lab.engine.layout import Ints, Records
-from powargrid_lab.jit import compiled, helper
 from powargrid_lab.search import estimates, frontier, steps
 from powargrid_lab.search.frontier import NONE
 from powargrid_lab.search.steps import ROOT_2, Floats
+from powargrid_lab.util.jit import compiled, helper
 
 Marks: TypeAlias = NDArray[np.uint8]
 

@@ -6,8 +6,8 @@ from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Ints, Records
 from powargrid_lab.engine.network import are_enemies
 from powargrid_lab.engine.noise import noise
-from powargrid_lab.jit import compiled
 from powargrid_lab.search.astar import Floats
+from powargrid_lab.util.jit import compiled
 
 
 @compiled

@@ -9,9 +9,9 @@ from numba import int64, uint32, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from powargrid_lab.engine.layout import Ints
-from powargrid_lab.jit import compiled, helper
 from powargrid_lab.search.astar import Marks
 from powargrid_lab.search.steps import DX, DY, Floats
+from powargrid_lab.util.jit import compiled, helper
 
 _OTHER_COSTS = -1
 _ONE_BITS, _INFINITY_BITS = np.array([1, np.inf]).view(np.uint64)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from powargrid_lab.engine.layout import Ints
-from powargrid_lab.jit import helper
 from powargrid_lab.search.steps import ROOT_2, Floats
+from powargrid_lab.util.jit import helper
 
 _INFINITY_BITS = np.float64(np.inf).view(np.uint64)
 _SAMPLES = 61

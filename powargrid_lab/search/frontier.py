@@ -11,7 +11,7 @@ from numba import int64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from powargrid_lab.engine.layout import Records
-from powargrid_lab.jit import helper
+from powargrid_lab.util.jit import helper
 
 BUCKETS = 4096
 LONGEST_WALK = 6

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from powargrid_lab.engine.layout import Ints
-from powargrid_lab.errors import ArgumentError, flag, is_number
+from powargrid_lab.errors import ArgumentError
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.detours import Detours
 from powargrid_lab.search.grids import as_numbers
 from powargrid_lab.search.searcher import Searcher, describe_bad_value
+from powargrid_lab.util.arguments import flag, is_number
 
 MAX_TILES = 2**26
 MAX_KEPT_TILES = 2**21  # the memory of a search on a larger grid is given back

@@ -6,7 +6,7 @@ import numpy as np
 from numba import int64
 from numpy.typing import NDArray
 
-from powargrid_lab.jit import helper
+from powargrid_lab.util.jit import helper
 
 Floats: TypeAlias = NDArray[np.float64]
 

@@ -1,4 +1,4 @@
-"""The colours and shapes of `web/art.json`, which matplotlib and the canvas share.
+"""The colours and shapes of `web/common/art.json`, which matplotlib and the canvas share.
 
 Lengths there are in tiles. A shape's points are in hundredths of a tile from its centre, facing north.
 """
@@ -8,7 +8,7 @@ from typing import Any
 
 from powargrid_lab.views.assets import read
 
-ART: dict[str, Any] = json.loads(read("art.json"))
+ART: dict[str, Any] = json.loads(read("common/art.json"))
 
 
 def mix(first: str, second: str, share: float) -> str:

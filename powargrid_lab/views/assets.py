@@ -3,12 +3,13 @@
 A widget's module is loaded from a blob, where relative imports fail.
 """
 
+import posixpath
 import re
 from pathlib import Path
 
 WEB = Path(__file__).parent / "web"
 
-_IMPORT = re.compile(r'^import ([^;]+) from "\./([\w.]+)"[^;]*;\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import ([^;]+) from "(\.[\w./]+)"[^;]*;\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?!default)", re.MULTILINE)
 
 
@@ -18,7 +19,7 @@ def read(*names: str) -> str:
 
 
 def module(entry: str) -> str:
-    """The module `entry` with all that it imports, as one: `_esm = module("controller.js")`.
+    """The module `entry` with all that it imports, as one: `_esm = module("controller/controller.js")`.
 
     The files end up in one scope, so top-level names must differ and imports cannot be renamed.
     """
@@ -26,7 +27,8 @@ def module(entry: str) -> str:
 
     def include(name: str) -> None:
         text = read(name)
-        for binding, other in _IMPORT.findall(text):
+        for binding, relative in _IMPORT.findall(text):
+            other = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
             if other.endswith(".json"):
                 sources[other] = f"const {binding} = {read(other)};"
             elif other not in sources:

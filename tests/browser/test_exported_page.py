@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import powargrid_lab as pl
 from powargrid_lab.views.art import ART
-from powargrid_lab.views.heat import heat
+from powargrid_lab.views.scenes.heat import heat
 
 LIGHT = ART["themes"]["light"]
 MARKUP = "</script></title><img src=x>"

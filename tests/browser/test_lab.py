@@ -4,7 +4,7 @@ import pytest
 from browser.viewer import Viewer
 from playwright.sync_api import expect
 
-from powargrid_lab import bundled
+from powargrid_lab.util import bundled
 from powargrid_lab.views.art import ART
 
 

@@ -6,13 +6,13 @@ import random
 import pytest
 
 import powargrid_lab as pl
-from powargrid_lab.play import weighting
-from powargrid_lab.play.finding import FoundDecision
-from powargrid_lab.play.why_not import why_not
+from powargrid_lab.analysis import weighting
+from powargrid_lab.analysis.why_not import why_not
+from powargrid_lab.play.locating import FoundDecision
 from powargrid_lab.players.log import Candidate, Decision
 from powargrid_lab.views import assets
 from powargrid_lab.views.art import mix
-from powargrid_lab.views.heat import heat, short
+from powargrid_lab.views.scenes.heat import heat, short
 
 HALVES = [0.125, 0.375, 0.5, 1.125, 2.5, 10.25, 12.75, 102.5, 103.5, 12250, 12350, 1.25e6, 1234.5, 1234567.5, 1.015625]
 EDGES = [0, 0.00999, 0.01, 0.996, 2.675, 99.96, 100, 9999.5, 1e4, 999_499, 999_500, 999_999.7]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.ndimage import label
 
 import powargrid_lab as pl
-from powargrid_lab.engine.map_generator import STYLES
+from powargrid_lab.engine.maps.map_generator import STYLES
 
 sides = st.none() | st.integers(8, 128)
 

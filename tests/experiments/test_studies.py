@@ -1,8 +1,8 @@
 import pytest
 
 import powargrid_lab as pl
-from powargrid_lab import bundled
-from powargrid_lab.experiments.planning import load_maps, make_plan
+from powargrid_lab.experiments.plan_builder import load_maps, make_plan
+from powargrid_lab.util import bundled
 
 QUIET = {"workers": 1, "progress": False}
 

@@ -7,10 +7,10 @@ from support import assert_same_tables
 
 import powargrid_lab as pl
 from powargrid_lab import Move
-from powargrid_lab.cli import main
+from powargrid_lab.cli.commands import main
 from powargrid_lab.engine import names as n
 from powargrid_lab.play.options import Ranges, offers
-from powargrid_lab.views.playing import STALE
+from powargrid_lab.views.widgets.playing import STALE
 
 
 def line(x, y):

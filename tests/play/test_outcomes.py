@@ -4,7 +4,7 @@ import pytest
 
 import powargrid_lab as pl
 from powargrid_lab import Move
-from powargrid_lab.play import outcomes
+from powargrid_lab.play import in_words
 
 
 def game(*players, ais=None, **rest):
@@ -23,14 +23,14 @@ def hand(match):
 
 
 def test_damage_between_others_is_not_yours():
-    assert outcomes.forecast(game(seat(0), seat(8, 9), seat(11)).state).effects == (
+    assert in_words.forecast(game(seat(0), seat(8, 9), seat(11)).state).effects == (
         "1 damage among your enemies, 35 power lost"
     )
 
 
 def test_an_allys_damage_is_not_yours():
     match = game(seat(0, 1, team=0), seat(8, 9, team=1), seat(11, team=0))
-    assert outcomes.forecast(match.state).effects == "1 damage to allies, 35 power lost, 1 charge wasted"
+    assert in_words.forecast(match.state).effects == "1 damage to allies, 35 power lost, 1 charge wasted"
 
 
 WALL = {"name": "wall", "owner": 0, "hp": 1, "tiles": [[6, 0], [7, 0]]}
@@ -63,8 +63,8 @@ def test_a_forecast_that_settles_the_game_says_so(players, rest, verdict, reason
 )
 def test_the_last_turn_of_the_last_round_is_forecast(first, rules, expected):
     match = game(first, seat(19), rules=rules)
-    assert outcomes.forecast(match.state).fate is None
-    assert outcomes.forecast(match.end_turn().state).verdict.endswith(expected)
+    assert in_words.forecast(match.state).fate is None
+    assert in_words.forecast(match.end_turn().state).verdict.endswith(expected)
 
 
 def test_a_human_who_went_out_early_is_told_why_and_has_not_drawn():

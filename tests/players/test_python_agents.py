@@ -5,7 +5,7 @@ import pytest
 from support import assert_same_tables
 
 import powargrid_lab as pl
-from powargrid_lab.bundled import ROOT
+from powargrid_lab.util.bundled import ROOT
 
 
 def spreader(game, haste=2.0):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from powargrid_lab.players.python_digest import digest_of
-from powargrid_lab.players.python_snapshot import Snapshot
+from powargrid_lab.players.python.digest import digest_of
+from powargrid_lab.players.python.snapshot import Snapshot
 
 CELLS = {
     "numba": """

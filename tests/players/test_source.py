@@ -1,8 +1,8 @@
 import pytest
 
 from powargrid_lab.players.lua.hints import for_syntax
+from powargrid_lab.players.lua.source import bare_code, without_comments
 from powargrid_lab.players.scripts import required
-from powargrid_lab.players.source import bare_code, without_comments
 
 
 @pytest.mark.parametrize(

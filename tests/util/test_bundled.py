@@ -1,6 +1,6 @@
 import pytest
 
-from powargrid_lab.bundled import source_files
+from powargrid_lab.util.bundled import source_files
 
 
 def test_a_pattern_that_matches_no_source_is_an_error():

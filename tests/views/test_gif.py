@@ -5,8 +5,8 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 import powargrid_lab as pl
-from powargrid_lab.views import gif
-from powargrid_lab.views.axes_board import THEME
+from powargrid_lab.views.figures import gif
+from powargrid_lab.views.figures.axes_board import THEME
 
 
 def read(path):

@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from powargrid_lab.views.heat import heat, short
+from powargrid_lab.views.scenes.heat import heat, short
 
 
 def overlay(*values):

@@ -1,6 +1,6 @@
 import powargrid_lab as pl
 from powargrid_lab.engine.missions import Structure
-from powargrid_lab.views import mission_scene, scene
+from powargrid_lab.views.scenes import mission_scene, scene
 
 
 def texts(match):

@@ -20,7 +20,7 @@ def test_a_bad_path_is_named(played, tmp_path):
         played.to_html(3)
 
 
-@pytest.mark.parametrize("entry", sorted(path.name for path in assets.WEB.glob("*.js")))
+@pytest.mark.parametrize("entry", sorted(path.relative_to(assets.WEB).as_posix() for path in assets.WEB.rglob("*.js")))
 def test_a_joined_module_imports_nothing_declares_each_name_once_and_parses_no_html(entry):
     joined = assets.module(entry)
     assert not re.search(r"^import |innerHTML|outerHTML|insertAdjacentHTML", joined, re.MULTILINE)

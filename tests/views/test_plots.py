@@ -13,9 +13,9 @@ from scipy import stats
 
 import powargrid_lab as pl
 from benchmarks.calibration import Board, tournament
+from powargrid_lab.api.plotting import Plots
 from powargrid_lab.experiments import statistics
-from powargrid_lab.plotting import Plots
-from powargrid_lab.views import chart, game_plots, score_plots, term_plots
+from powargrid_lab.views.figures import chart, game_plots, score_plots, term_plots
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 

@@ -4,7 +4,7 @@ import pytest
 
 import powargrid_lab as pl
 from powargrid_lab.play.timeline import Moment
-from powargrid_lab.views import scene
+from powargrid_lab.views.scenes import scene
 
 
 def turns_of(match):

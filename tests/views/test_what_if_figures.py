@@ -4,7 +4,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import powargrid_lab as pl
-from powargrid_lab.views.regret_figure import regret_map
+from powargrid_lab.views.figures.regret_figure import regret_map
 
 
 def labels(ax, gid="score"):

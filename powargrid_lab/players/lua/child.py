@@ -6,7 +6,6 @@ import sys
 from typing import IO, Any
 
 from powargrid_lab.engine.state import State
-from powargrid_lab.lifeline import serve_only
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.lua import wire
 from powargrid_lab.players.lua.confinement import allow_memory, confine
@@ -14,6 +13,7 @@ from powargrid_lab.players.lua.runtime import Runtime
 from powargrid_lab.players.lua.services import warm_up
 from powargrid_lab.players.protocol import Place
 from powargrid_lab.players.scripts import Script
+from powargrid_lab.util.lifeline import serve_only
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
+from powargrid_lab.players.lua.source import bare_code
 from powargrid_lab.players.scripts import Script
-from powargrid_lab.players.source import bare_code
 
 _PLACE = re.compile(r"(?:^|: )([^\n:]+):(\d+): ")
 _MISSING = re.compile(r"attempt to (\w+)[\w ]*? (global|field|method) '(\w{1,40})' \(a nil value\)")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from powargrid_lab.engine.layout import Ints
-from powargrid_lab.engine.map_files import load_map
+from powargrid_lab.engine.maps.map_files import load_map
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.brain import Brain

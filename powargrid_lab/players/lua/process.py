@@ -12,9 +12,9 @@ from typing import Any
 
 import psutil
 
-from powargrid_lab.bundled import PACKAGE
 from powargrid_lab.engine.names import MAX_PLAYERS
 from powargrid_lab.players.lua import wire
+from powargrid_lab.util.bundled import PACKAGE
 
 MAX_PROCESSES = MAX_PLAYERS + 2
 IDLE_SECONDS = 300

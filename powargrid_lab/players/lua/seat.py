@@ -5,11 +5,11 @@ from dataclasses import astuple, replace
 from typing import Any
 
 from powargrid_lab.engine.state import State
-from powargrid_lab.players import python_grids
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.lua.process import POOL, Sandbox, SandboxLostError
 from powargrid_lab.players.protocol import Place, Turn
+from powargrid_lab.players.python import grids
 
 MAX_REMEMBERED_SCRIPTS = 32
 
@@ -82,7 +82,7 @@ class LuaSeat:
         try:
             question, reply = self.box.ask(message, self._budget.cpu_seconds * slower)
             while question == "grid":
-                grid = python_grids.evaluate(self._thawed.function(reply[0]), *reply)
+                grid = grids.evaluate(self._thawed.function(reply[0]), *reply)
                 question, reply = self.box.ask(grid, self._budget.cpu_seconds * slower)
         except BaseException:
             self.box.stop()  # it may be waiting for an answer that will not come

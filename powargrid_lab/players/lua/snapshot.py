@@ -3,7 +3,7 @@
 from powargrid_lab.engine import actions, turns
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Ints, Records
-from powargrid_lab.jit import compiled
+from powargrid_lab.util.jit import compiled
 
 FIELDS = 9  # numbers for each changed tile, as `host/board.lua` reads them
 HEADER = 1 + 2 * n.MAX_PLAYERS

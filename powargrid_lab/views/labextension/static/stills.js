@@ -6,7 +6,7 @@ const HOW_TO_REVIVE = "This is a saved still. To bring it to life, run this cell
 
 /** @typedef {{data: Record<string, any>, metadata: Record<string, any>}} Output */
 
-/** The mark is from views/answering.py. A notebook that lacks it may still have a picture worth showing.
+/** The mark is from views/widgets/base.py. A notebook that lacks it may still have a picture worth showing.
  * @param {Output} output */
 function hasStill({ data, metadata }) {
   return Boolean(metadata.powargrid_lab?.revivable || (data[WIDGET_VIEW] && data["image/png"]));

@@ -1,0 +1,151 @@
+"""`Runs`: the results of many matches."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+from powargrid_lab.api.match import Match
+from powargrid_lab.errors import ArgumentError, unknown
+from powargrid_lab.experiments import outcomes, selecting, statistics, tables
+from powargrid_lab.experiments.arena import Arena
+from powargrid_lab.experiments.plan import Plan
+from powargrid_lab.experiments.store import Store
+from powargrid_lab.experiments.workers import Workers
+from powargrid_lab.play.given_rows import Row
+from powargrid_lab.play.listing import printable
+from powargrid_lab.play.saving import reading
+from powargrid_lab.util.arguments import listed
+
+if TYPE_CHECKING:
+    from powargrid_lab.api.plotting import Plots
+
+
+def _table(name: str) -> Any:
+    def get(runs: "Runs") -> pd.DataFrame:
+        if name not in runs._built:
+            runs._built[name] = runs.table(name)
+        return runs._built[name].copy()
+
+    return property(get, doc=f"`Match.{name}` for all the matches, with `match_id`. See `table` to ask for less.")
+
+
+class Runs:
+    """What `tournament` returns: `matches`, `results`, `standings()`, `ratings()`, `plot`, and every match's log."""
+
+    def __init__(self, plan: Plan, arena: Arena, only: list[int] | None = None) -> None:
+        self._plan, self._arena = plan, arena
+        self._matches = tables.matches(plan, arena.store, only)
+        self._planned = len(plan if only is None else only)
+        self._built: dict[str, pd.DataFrame] = {}
+
+    @classmethod
+    def _open(cls, path: str | PathLike[str]) -> Self:
+        store = Store(path)
+        head = store.read_head()
+        store.scan()
+        with reading(path, "store"):
+            return cls(Plan.from_json(head["plan"]), Arena(store, Workers(), progress=True), head["only"])
+
+    @property
+    def matches(self) -> pd.DataFrame:
+        """One row for each match. `winner` is 0 or 1, as in `ai_0` and `ai_1`, or missing for a draw."""
+        return self._matches.copy()
+
+    @property
+    def results(self) -> pd.DataFrame:
+        """One row for each AI in each match, with its `score` and all that was varied: ready for `groupby`."""
+        return self._results.copy()
+
+    @cached_property
+    def _results(self) -> pd.DataFrame:
+        return tables.results(self._plan, self._matches)
+
+    @property
+    def complete(self) -> bool:
+        """False if the run was interrupted."""
+        return len(self._matches) == self._planned
+
+    def where(self, **values: Any) -> "Runs":
+        """Only some matches, by columns of `results`: `runs.where(cannon_cost=60, map=["isle", "pit"])`.
+
+        A value may also be a `range`, or None for one that is missing.
+        """
+        rows = self._results
+        for column, wanted in values.items():
+            self._check_column(column)
+            rows = rows[selecting.having(self._results[column], wanted).loc[rows.index]]
+        return Runs(self._plan, self._arena, rows.match_id.unique().tolist())
+
+    def standings(self) -> pd.DataFrame:
+        """Each AI's score with its 95% interval, its wins, draws and losses, and its faults.
+
+        After `against=`, the field is ranked apart, below the entrants, and `role` says which each AI is.
+        """
+        return statistics.standings(self._results, tables.field(self._plan))
+
+    def scores(self, by: str | Sequence[str] = ("ai", "opponent")) -> pd.DataFrame:
+        """The score, with its 95% interval, for each group of `results`: `runs.scores(["ai", "map"])`."""
+        columns = listed(by)
+        if not columns:
+            raise ArgumentError("by needs at least one column of results.")
+        for column in columns:
+            self._check_column(column)
+        return statistics.scores(self._results, list(dict.fromkeys(columns)))
+
+    def ratings(self) -> pd.DataFrame:
+        """Elo ratings with 95% intervals, from one fit over all the results. The middle of the field is 0."""
+        return statistics.ratings(self._results)
+
+    @property
+    def plot(self) -> "Plots":
+        """Figures, such as `runs.plot.ratings()`. Each takes `ax`.
+
+        `win_matrix`, `ratings`, `seat_bias`, `map_bias`, `lengths`, `economy`, `territory`, `built`,
+        `destroyed` and `terms`.
+        """
+        from powargrid_lab.api.plotting import Plots
+
+        return Plots(self._plan, self._results, self.table)
+
+    actions, events, decisions, terms = _table("actions"), _table("events"), _table("decisions"), _table("terms")
+    searches, turns, pieces, console = _table("searches"), _table("turns"), _table("pieces"), _table("console")
+    drawings = _table("drawings")
+
+    def table(
+        self, name: str, matches: int | Iterable[int | Row] | None = None, columns: Sequence[str] | None = None
+    ) -> pd.DataFrame:
+        """One of a match's tables, for some matches and columns: `runs.table("decisions", [0, 1], ["score"])`.
+
+        `matches` is ids, rows with a `match_id`, or a mask such as `runs.matches.rounds > 20`.
+        `turns`, `events` and `pieces` are quick. The others are rebuilt by playing the matches again.
+        """
+        ids = self._matches.match_id.tolist() if matches is None else selecting.match_ids(self._matches, matches)
+        return self._arena.table(self._plan, name, ids, None if columns is None else listed(columns))
+
+    def match(self, match_id: int | Row) -> Match:
+        """Any row of `matches`, or its id, as a whole match, with its controller and heatmaps."""
+        fixture = self._plan.fixture(selecting.match_id(self._matches, match_id))
+        _, moves = next(self._arena.store.moves([self._plan.key(fixture)]))
+        return Match._of(outcomes.rebuild(self._plan.setup(fixture), moves))
+
+    def _check_column(self, name: str) -> None:
+        if not isinstance(name, str) or name not in self._results:
+            raise ArgumentError(unknown("column of results:", name, self._results.columns))
+
+    def __len__(self) -> int:
+        return len(self._matches)
+
+    def __repr__(self) -> str:
+        done = f"{len(self):,} matches" if self.complete else f"{len(self):,} of {self._planned:,} matches (unfinished)"
+        lines = [done, self.standings().to_string(float_format="{:.3f}".format)]
+        if pooled := tables.mixed(self._plan, self._results):
+            lines.append(f"This pools several values of {' and '.join(pooled)}. See .scores(...) and .where(...).")
+        return "\n".join(lines + self._errors())
+
+    def _errors(self) -> list[str]:
+        """The commonest errors, a line for each."""
+        faults = self._matches.dropna(subset="error").error.str.split("\n").str[0].value_counts()
+        return [f"{count:,} × {printable(str(error))}" for error, count in faults.head(5).items()]

@@ -1,0 +1,1 @@
+"""The `powargrid` command, the workspace that it fills, and the doctor."""

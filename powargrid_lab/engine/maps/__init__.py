@@ -1,0 +1,1 @@
+"""Maps: what one holds, and how one is read, checked and generated."""

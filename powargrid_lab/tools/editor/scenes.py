@@ -1,0 +1,35 @@
+"""A map that is being drawn, as plain data for `web/editor/editor.js` and for the still picture."""
+
+from collections.abc import Sequence
+
+from powargrid_lab.engine import names as n
+from powargrid_lab.engine.maps.map import DEFAULT_PLANTS, Map
+from powargrid_lab.tools.editor.problems import Problem, cut_off
+from powargrid_lab.views.scenes import mission_scene
+from powargrid_lab.views.scenes.scene import Data
+
+
+def scene(map: Map, problems: Sequence[Problem]) -> Data:
+    """Plant sites that a match uses only on request are drawn as if they were cut off."""
+    full = {piece: getattr(map.rules, f"{piece}_hp") for piece in n.PIECES}
+    pieces: list[tuple[object, ...]] = []
+    for number, seat in enumerate(map.seats):
+        lost = set(cut_off(seat))
+        pieces += [
+            (x, y, number, "plant", full["plant"], 0, None, False, order < DEFAULT_PLANTS)
+            for order, (x, y) in enumerate(seat.plants)
+        ]
+        pieces += [
+            (*p[:4], p.hp or full[p.piece], p.charges, p.direction, False, p[:2] not in lost) for p in seat.pieces
+        ]
+    for _, owner, hp, tiles in map.structures:
+        pieces += [(x, y, owner, "structure", hp, 0, None, False, False) for x, y in tiles]
+    extras = mission_scene.ground(map.structures, [seat.forbidden for seat in map.seats])
+    return {
+        "name": map.name,
+        "ground": {"grid": map.grid, "hp": full, "seats": len(map.seats), **extras},
+        "pieces": pieces,
+        "seats": [{"sites": s.plants, "team": s.team, "ai": s.ai, **s.objectives._asdict()} for s in map.seats],
+        "problems": [problem._asdict() for problem in problems],
+        **mission_scene.orders(map),
+    }

@@ -1,0 +1,296 @@
+"""`PathLab`: change how the AI searches, and see what follows."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Self
+
+from powargrid_lab.engine.names import Tile
+from powargrid_lab.engine.state import State
+from powargrid_lab.errors import ArgumentError, unknown
+from powargrid_lab.players.ai import AI, AILike
+from powargrid_lab.tools.pathlab import scenes
+from powargrid_lab.tools.pathlab.board import tiles_of, without
+from powargrid_lab.tools.pathlab.experiment import NAMES, Experiment
+from powargrid_lab.tools.pathlab.game_board import GameBoard, Reach
+from powargrid_lab.tools.pathlab.searches import Search
+from powargrid_lab.tools.pathlab.sources import open_board
+from powargrid_lab.tools.pathlab.students import StudentSearch
+from powargrid_lab.tools.pathlab.trial import Trial, Watch
+from powargrid_lab.util.arguments import flag
+from powargrid_lab.util.copying import Independent
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from powargrid_lab.api.study_results import Comparison
+    from powargrid_lab.views.widgets.lab_widget import LabWidget
+
+
+def _setting(part: str, name: str, doc: str) -> Any:
+    def get(lab: "PathLab") -> Any:
+        experiment = lab._experiment
+        if name in ("starts", "goals"):
+            return list(dict.fromkeys(tiles_of(getattr(lab.search.request, name), lab.search.width)))
+        value = getattr(getattr(experiment, part) if part else experiment, name)
+        return list(value) if isinstance(value, tuple) else dict(value) if isinstance(value, dict) else value
+
+    def put(lab: "PathLab", value: Any) -> None:
+        lab.set(**{name: value})
+
+    return property(get, put, doc=doc)
+
+
+class PathLab(Independent):
+    """The search that `skirmish` advances by, to watch and change: `PathLab(match)` or `PathLab("pass", enemy_cost=8)`.
+
+    `source` is a match, a map, a Moving AI `.map` file, or an array of costs indexed `[y, x]`. `at` is a moment
+    of a match, as in `Match.fork`, and `player` whose plan it is, by default the mover's. Every setting can be
+    given here, assigned later, or moved in the widget. A change that fails raises, and changes nothing.
+    """
+
+    own_cost = _setting("settings", "own_cost", "What it costs to enter a tile of its own.")
+    empty_cost = _setting("settings", "empty_cost", "What it costs to enter an empty tile.")
+    enemy_cost = _setting("settings", "enemy_cost", "What it costs to enter an enemy's tile.")
+    jitter = _setting("settings", "jitter", "The most noise that is added to a tile's cost.")
+    heuristic_weight = _setting("settings", "heuristic_weight", "0 is Dijkstra, 1 is A*, and infinity is greedy.")
+    cost_function = _setting("settings", "cost_function", "Lua source, a Python `f(position)` giving a grid, or None.")
+    heuristic = _setting("settings", "heuristic", "Lua source, a Python `f(position, goals)` giving a grid, or None.")
+    starts = _setting("board", "starts", "Where the search starts. In a game, None leaves that to the AI.")
+    goals = _setting("board", "goals", "Where the search may end. In a game, None leaves that to the AI.")
+    forbidden = _setting("board", "forbidden", "Tiles that the path never enters.")
+    seed = _setting("board", "seed", "The seed of the jitter, as a match with this seed would have it.")
+    diagonal = _setting("board", "diagonal", "Whether a path on a plain grid may step diagonally.")
+    versus = _setting("", "versus", 'A second search: "dijkstra", "astar", "weighted", "greedy", "unchanged", a dict.')
+    layer = _setting("look", "layer", 'What colours the tiles: "search", "cost", "g", "h", "f" or "none".')
+    step = _setting("look", "step", "How many expansions are on show; None for all of them.")
+    arrows = _setting("look", "arrows", "Whether each tile points to its parent.")
+    mark_overestimates = _setting("look", "mark_overestimates", "Whether the heuristic's overestimates are marked.")
+    defender = _setting("look", "defender", "Whether the enemy's reach is on show.")
+
+    def __init__(self, source: Any, at: Any = None, *, player: int | None = None, **settings: Any) -> None:
+        board = open_board(source, at, player)
+        self._experiment = Experiment(board, board.usual).changed(settings)
+        self._first_board = self._experiment.board
+        self._lock = RLock()  # JupyterLab hands a widget's messages to another thread
+        self._widget: LabWidget | None = None
+        self._trial: Trial | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The widget and any trial stay with this lab."""
+        return vars(self) | {"_lock": None, "_widget": None, "_trial": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=RLock())
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not name.startswith("_") and name not in NAMES:
+            raise ArgumentError(unknown("setting", name, NAMES))
+        super().__setattr__(name, value)
+
+    def set(self, **settings: Any) -> Self:
+        """Change several settings at once, and return the lab."""
+        with self._changing() as now:
+            self._experiment = now.changed(settings)
+        return self
+
+    def paint(self, brush: str, tiles: Any) -> Self:
+        """Cover tiles with `rock`, `water`, `enemy` or `own` lines, mark them `forbidden`, or `erase` them."""
+        with self._changing() as now:
+            self._experiment = now.on(now.board.painted(brush, now.board.checked_tiles("tiles", tiles)))
+        return self
+
+    def move(self, old: tuple[int, int], new: tuple[int, int]) -> Self:
+        """Move a piece, a start or a goal. One of the AI's own goals, once moved, is the only goal."""
+        with self._changing() as now:
+            (here,), (there,) = (now.board.checked_tiles("move", [tile]) for tile in (old, new))
+            board = now.board.moved(here, there)
+            is_bare = not any(piece[:2] == here for piece in now.board.pieces)
+            if board is None and is_bare and now.board.goals is None and here in self.goals:
+                board = replace(now.board, goals=now.board.checked_ends("goals", there))
+            if board is None:
+                raise ArgumentError(f"Nothing on {tuple(here)} can be moved to {tuple(there)}.")
+            self._experiment = now.on(board)
+        return self
+
+    def reset(self) -> Self:
+        """Undo all painting and moving since the lab opened. The other settings stay."""
+        with self._changing() as now:
+            kept = {"diagonal": self.diagonal} | ({} if self.seed == self._first_board.seed else {"seed": self.seed})
+            self._experiment = replace(now, board=self._first_board).changed(kept)
+        return self
+
+    def show_search(self, function: Callable[..., Any], seconds: float = 3) -> Self:
+        """Animate a search of your own beside the lab's, and check its path. The result is `lab.other`.
+
+        `function(cost, start, goal, visit)` calls `visit((x, y))` for each tile that it expands, and returns the
+        tiles from `start` to `goal`, or None. `cost[y, x]` is the cost of entering a tile, and `inf` blocks it.
+        It is stopped after `seconds`. Its mistakes are shown, and kept in `lab.other.problem`.
+        """
+        return self.set(versus=StudentSearch(function, seconds))
+
+    @contextmanager
+    def _changing(self) -> Iterator[Experiment]:
+        with self._lock:
+            before = self._experiment
+            yield before
+            if self._trial and not self._experiment.searches_like(before):
+                self._trial.outdated = True
+            if self._widget is not None:
+                self._widget.show(self._scene(panes=self._experiment.searches is not before.searches))
+
+    @property
+    def search(self) -> Search:
+        """The lab's search: its `path`, `cost`, `expanded`, `gap`, `g`, `h`, `f`, `overestimates` and more."""
+        return self._experiment.searches[0]
+
+    @property
+    def other(self) -> Search | None:
+        """The search beside it, if there is one."""
+        return (*self._experiment.searches, None)[1]
+
+    @property
+    def path(self) -> list[Tile]:
+        """The `(x, y)` of the path, from start to goal; empty if there is no route."""
+        return self.search.path
+
+    @property
+    def state(self) -> State:
+        """A copy of the position, as painted."""
+        return self._game("state").state.copy()
+
+    @property
+    def reach(self) -> Reach:
+        """Where the enemy can build next turn, as the AI's defence works it out: `.steps` and `.danger`."""
+        return self._game("reach").reach
+
+    @property
+    def ai(self) -> AI:
+        """`skirmish` with the lab's costs, heuristic and forbidden tiles, for matches and tournaments."""
+        return self._game("ai").ai(self._experiment.settings)
+
+    def _game(self, what: str) -> GameBoard:
+        board = self._experiment.board
+        if not isinstance(board, GameBoard):
+            raise ArgumentError(f"lab.{what} needs a lab on a match or a map; a plain grid has no game.")
+        return board
+
+    def does_it_win(self, opponent: "AILike | None" = None, *, background: bool = False, **options: Any) -> Any:
+        """Compare `lab.ai` with the unchanged AI, or another `opponent`, and return the `Comparison`.
+
+        They play whole games on the lab's map, without what was painted on it. `options` are those of `compare`,
+        such as `maps` and `games`. With `background=True` this returns a `Trial` at once.
+        """
+        board, background = self._game("does_it_win"), flag("background", background)
+        self._search_with_python_as_it_is()
+        ai = self.ai.frozen()
+        setup, rival = board.setup, AI(board.base, name="the unchanged AI") if opponent is None else opponent
+        maps = {setup.map.name.lower(): setup.map}  # the name sets the seeds, so a bundled map keeps its usual one
+        usual: dict[str, Any] = {"maps": maps, "rules": setup.rules, "budget": setup.budget, "progress": False}
+
+        def play(watch: Watch) -> "Comparison":
+            from powargrid_lab.api.studies import compare
+
+            return compare(ai, rival, watch=watch, **usual | options)
+
+        self._cancel()
+        trial = self._trial = Trial(ai.label, self._caveat(), play, self._show_trial)
+        if background:
+            trial.start()
+            return trial
+        trial.run()
+        return trial.wait()
+
+    def _search_with_python_as_it_is(self) -> None:
+        """A function's globals may have changed since it made the search on show."""
+        with self._changing() as now:
+            if now.settings.uses_python and not (fresh := now.on(now.board)).searches_like(now):
+                self._experiment = fresh
+
+    def _caveat(self) -> str | None:
+        board = self._game("does_it_win")
+        left_out = []
+        if board.pieces != self._first_board.pieces or board.ground != self._first_board.ground:
+            left_out.append("the terrain and pieces that you changed")
+        if board.starts is not None or board.goals is not None:
+            left_out.append("the starts and goals that you placed")
+        if not left_out:
+            return None
+        return f"The games begin on the map as it is, without {' or '.join(left_out)}."
+
+    @property
+    def trial(self) -> Trial | None:
+        """The latest "Does it win?", from the button or from Python."""
+        return self._trial
+
+    def _cancel(self) -> None:
+        if self._trial:
+            self._trial.cancel()
+
+    def _show_trial(self) -> None:
+        with self._lock:
+            if self._widget is not None and self._trial:
+                self._widget.show({"trial": self._trial.scene()})
+
+    @property
+    def widget(self) -> "LabWidget":
+        """The live lab, which is also what a cell shows for the lab itself."""
+        from powargrid_lab.views.widgets.lab_widget import LabWidget
+
+        if self._widget is None or self._widget.comm is None:
+            actions: dict[str, Callable[..., object]] = {
+                "set": self.set,
+                "paint": self.paint,
+                "move": self.move,
+                "place": self._place,
+                "reset": self.reset,
+                "reseed": lambda: self.set(seed=(self.seed + 1) % 10**9),
+                "pin": lambda: self.set(versus=vars(self._experiment.settings)),
+                "compare": lambda: self.does_it_win(background=True),
+                "cancel": self._cancel,
+            }
+            self._widget = LabWidget(lambda: self._scene(panes=True), actions)
+        return self._widget
+
+    def _place(self, kind: str, tile: tuple[int, int]) -> None:
+        """Add a start or a goal, or take away one that is there."""
+        board = self._experiment.board
+        placed, tiles = getattr(board, kind) or (), board.checked_tiles(kind, tile)
+        ends = without(placed, tiles) if tiles[0] in placed else placed + tiles
+        self.set(**{kind: ends or (None if isinstance(board, GameBoard) else ())})
+
+    def _scene(self, panes: bool) -> dict[str, Any]:
+        experiment = self._experiment
+        scene = scenes.live(experiment) | {"trial": self._trial.scene() if self._trial else None}
+        scene["variable"] = self._variable()
+        return scene | {"panes": scenes.panes(experiment)} if panes else scene
+
+    def _variable(self) -> str:
+        """What the notebook calls this lab, for the code that the widget offers to copy."""
+        names = [name for name, value in vars(sys.modules["__main__"]).copy().items() if value is self]
+        return next((name for name in names if name.isidentifier() and not name.startswith("_")), "lab")
+
+    def draw(self, ax: Any = None) -> "Figure":
+        """The lab as a matplotlib figure. `ax` is one Axes for the first search, or two for both."""
+        from powargrid_lab.views.figures import lab_figure
+
+        return lab_figure.still(scenes.still(self._experiment), ax)
+
+    def close(self) -> None:
+        """Stop any comparison, and remove the widget."""
+        self._cancel()
+        if self._widget is not None:
+            self._widget.close()
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        from powargrid_lab.views.figures import lab_figure
+        from powargrid_lab.views.widgets.base import with_still
+
+        still = lab_figure.bundle(scenes.still(self._experiment))
+        return with_still(self, self.widget._repr_mimebundle_(**options), still)
+
+    def __repr__(self) -> str:
+        searches = "; ".join(search.description for search in self._experiment.searches)
+        return f"<PathLab on {self._experiment.board.name}. {searches}>"

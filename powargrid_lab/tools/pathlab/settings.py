@@ -1,0 +1,82 @@
+"""How a search thinks: its numbers, its cost function and its heuristic."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeAlias
+
+from powargrid_lab.errors import ArgumentError, unknown
+from powargrid_lab.util.arguments import is_number
+
+Function: TypeAlias = str | Callable[..., Any] | None  # Lua source, a Python function, or the default
+
+# The highest value of each number, as `skirmish` declares it. A weight can also be infinite.
+HIGHEST = {"own_cost": 100, "empty_cost": 100, "enemy_cost": 1000, "jitter": 100, "heuristic_weight": 100}
+WEIGHTS = {"dijkstra": 0.0, "astar": 1.0, "weighted": 5.0, "greedy": math.inf}
+
+
+@dataclass(frozen=True)
+class Settings:
+    own_cost: float
+    empty_cost: float
+    enemy_cost: float
+    jitter: float
+    heuristic_weight: float
+    cost_function: Function = None
+    heuristic: Function = None
+
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        """These settings with some replaced by what a user supplied."""
+        return replace(self, **{name: _checked(name, value) for name, value in changes.items()})
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in HIGHEST}
+
+    @property
+    def functions(self) -> dict[str, Function]:
+        """By the names that the sandbox knows their jobs by."""
+        return {"cost": self.cost_function, "heuristic": self.heuristic}
+
+    @property
+    def uses_python(self) -> bool:
+        return any(map(callable, self.functions.values()))
+
+    def describe(self, usual: "Settings") -> str:
+        """The algorithm, and what differs from the `usual` settings."""
+        weight = self.heuristic_weight
+        words = [{0: "Dijkstra", 1: "A*", math.inf: "Greedy"}.get(weight, f"Weighted A* ×{weight:g}")]
+        for name, value in self.numbers.items():
+            if name != "heuristic_weight" and value != getattr(usual, name):
+                words.append(f"{name.replace('_', ' ')} {value:g}")
+        words += [f"{job} {origin(function)}" for job, function in self.functions.items() if function is not None]
+        return ", ".join(words)
+
+
+NAMES = tuple(field.name for field in fields(Settings))
+
+
+def language(function: Function) -> str:
+    return "default" if function is None else "lua" if isinstance(function, str) else "python"
+
+
+def origin(function: Function) -> str:
+    name = getattr(function, "__name__", "")
+    return "in Lua" if isinstance(function, str) else f"from {name}()" if name.isidentifier() else "in Python"
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name not in NAMES:
+        raise ArgumentError(unknown("setting", name, NAMES))
+    if name not in HIGHEST:
+        if not (value is None or isinstance(value, str) or callable(value)):
+            raise ArgumentError(f"{name} must be Lua source, a Python function or None, not {type(value).__name__}.")
+        return value
+    is_weight = name == "heuristic_weight"
+    if is_weight and isinstance(value, str) and value in WEIGHTS:
+        return WEIGHTS[value]
+    number = float(value) if is_number(value) else math.nan
+    if not (0 <= number <= HIGHEST[name] or (is_weight and number == math.inf)):
+        others = f", or one of {', '.join(map(repr, WEIGHTS))}" * is_weight
+        raise ArgumentError(f"{name} must be a number from 0 to {HIGHEST[name]}{others}; not {value!r}.")
+    return number

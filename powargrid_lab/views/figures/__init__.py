@@ -1,0 +1,1 @@
+"""Still pictures and plots, drawn by matplotlib."""

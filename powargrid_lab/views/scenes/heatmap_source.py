@@ -1,0 +1,89 @@
+"""Which decision, or which of a script's own grids, a heatmap shows."""
+
+from collections.abc import Collection, Sequence
+
+from powargrid_lab.errors import ArgumentError, unknown
+from powargrid_lab.play.given_rows import Row
+from powargrid_lab.play.locating import FoundDecision, find_decision
+from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
+from powargrid_lab.players.log import Drawing
+from powargrid_lab.util.arguments import whole_number
+
+ENOUGH_TILES = 5
+
+
+def choose(
+    timeline: Timeline,
+    until: Moment,
+    decision: int | Row | None = None,
+    kind: str | None = None,
+    round: int | None = None,
+    player: int | None = None,
+    terms: Sequence[str] = (),
+) -> FoundDecision:
+    """Of the decisions that fit all that is given, the latest that is worth looking at."""
+    found, scope = [FoundDecision(*row) for row in timeline.decisions(until)], ""
+    if not found:
+        raise ArgumentError(
+            "No AI has scored a decision yet. Step or play the match first; "
+            'only scripts that use require "scoring" have heatmaps.'
+        )
+    if decision is not None:
+        number = find_decision(timeline, until, decision).number
+        found, scope = [each for each in found if each.number == number], f" numbered {number}"
+    if player is not None:
+        player = whole_number("player", player, 0, len(timeline.record.setup.ais) - 1)
+        _require_number("player", player, {each.played.player for each in found}, scope)
+        found, scope = [each for each in found if each.played.player == player], f"{scope} by player {player}"
+    if kind is not None:
+        _require_name("kind", kind, {each.made.kind for each in found}, scope)
+        found, scope = [each for each in found if each.made.kind == kind], f"{scope} of kind {kind!r}"
+    if round is not None:
+        round = whole_number("round", round, 1, 2**31)
+        _require_number("round", round, {each.played.round for each in found}, scope)
+        found, scope = [each for each in found if each.played.round == round], f"{scope} in round {round}"
+    for term in terms:
+        _require_name("term", term, {name for each in found for name in each.terms}, scope)
+        found, scope = [each for each in found if term in each.terms], f"{scope} that has {term!r}"
+    return max(found, key=_interest)
+
+
+def choose_grid(
+    timeline: Timeline, until: Moment, name: str, round: int | None, player: int | None
+) -> tuple[PlayedTurn, Drawing]:
+    """The latest grid of that name, among those drawn in a round or by a player."""
+    found = [
+        (played, drawing)
+        for played, steps in timeline.until(until)
+        for drawing in played.log.drawings
+        if drawing.kind == "grid" and drawing.step < steps
+    ]
+    if not found:
+        raise ArgumentError("No script has drawn a grid yet. One does so with Debug.grid(name, values).")
+    _require_name("grid", name, {drawing.name for _, drawing in found}, "", "drawing")
+    found, scope = [each for each in found if each[1].name == name], f" called {name!r}"
+    for what, wanted in (("player", player), ("round", round)):
+        if wanted is not None:
+            number = whole_number(what, wanted, 0, 2**31)
+            _require_number(what, number, {getattr(played, what) for played, _ in found}, scope, "grid")
+            found = [each for each in found if getattr(each[0], what) == number]
+    return found[-1]
+
+
+def _interest(found: FoundDecision) -> tuple[int, ...]:
+    """Scores that differ, a choice made, and enough tiles to compare; after that, the later the better."""
+    placed = [candidate for candidate in found.made.candidates if candidate.tile is not None]
+    tiles = len({candidate.tile for candidate in placed})
+    varied = tiles > 1 and len({candidate.score for candidate in placed}) > 1
+    return varied, any(candidate.chosen for candidate in placed), min(tiles, ENOUGH_TILES), found.number
+
+
+def _require_number(what: str, value: int, valid: Collection[int], scope: str, thing: str = "decision") -> None:
+    if value not in valid:
+        nearest = min(sorted(valid), key=lambda other: abs(other - value))
+        raise ArgumentError(f"There is no {thing}{scope} with {what}={value}. The nearest is {what}={nearest}.")
+
+
+def _require_name(what: str, value: object, valid: Collection[str], scope: str, thing: str = "decision") -> None:
+    if not isinstance(value, str) or value not in valid:
+        raise ArgumentError(f"There is no {thing}{scope} with that {what}. {unknown(what, value, valid)}")

@@ -1,0 +1,104 @@
+"""What there is to see of a paused turn: as data for `web/debugger/debugger.js`, as text, and as a picture."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from powargrid_lab.play import listing
+from powargrid_lab.play.listing import Excerpt, clipped
+from powargrid_lab.players.ai import AI
+from powargrid_lab.players.lua.debugging import Frame, Pause
+from powargrid_lab.views.scenes import scene
+from powargrid_lab.views.scenes.scene import Data
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+REASONS = {
+    "start": "Paused at the start",
+    "step": "Paused",
+    "breakpoint": "Paused at a breakpoint",
+    "fault": "Stopped by a fault",
+    "finished": "The turn is finished",
+}
+MOST_NOTES, LATEST_MESSAGES = 12, 200
+
+
+@dataclass(frozen=True)
+class PauseScene:
+    """`level` is the place in the stack of the call that is being looked at."""
+
+    ai: AI
+    turn: int
+    round: int
+    pause: Pause
+    level: int
+    watches: Mapping[str, str]
+
+    @property
+    def frame(self) -> Frame | None:
+        return self.pause.stack[self.level] if self.pause.stack else None
+
+    @property
+    def title(self) -> str:
+        return f"{clipped(self.ai.label, 60)} (player {self.pause.turn.player}), turn {self.turn}, round {self.round}"
+
+    @property
+    def status(self) -> str:
+        turn = self.pause.turn
+        why = ": " + clipped(turn.error().text.partition("\n")[0], 300) if turn.fault else ""
+        return REASONS[self.pause.reason] + why
+
+    def source(self, file: str, breakpoints: Collection[tuple[str, int]]) -> Data:
+        script = self.ai.script
+        files = sorted(script.files, key=lambda name: (name != script.main, name.startswith("shared/"), name))
+        marked = sorted(line for name, line in breakpoints if name == file)
+        return {"files": files, "file": file, "lines": listing.lines(script.files[file]), "breakpoints": marked}
+
+    def data(self) -> Data:
+        state, log = self.pause.state, self.pause.turn.log()
+        who, done = {"round": self.round, "player": self.pause.turn.player}, len(log.actions)
+        return who | {
+            "turn": self.turn,
+            "reason": self.pause.reason,
+            "status": self.status,
+            "level": self.level,
+            "stack": [frame[:3] for frame in self.pause.stack],
+            "locals": list(self.frame.locals.items()) if self.frame else [],
+            "upvalues": list(self.frame.upvalues.items()) if self.frame else [],
+            "watches": list(self.watches.items()),
+            "position": scene.position(state),
+            "action": scene.caption(log.actions[-1]) if done else None,
+            "paths": scene.paths(log, done, state.width),
+            "drawings": scene.drawings(log, done, state.width),
+            "console": [message._asdict() | who for message in log.console[-LATEST_MESSAGES:]],
+        }
+
+    def text(self) -> str:
+        code, notes = self._code(2), (clipped(note, 110) for note in self._notes())
+        return "\n".join([f"{self.title}. {self.status}.", *([self._place(), str(code)] if code else []), *notes])
+
+    def picture(self) -> "Figure":
+        from powargrid_lab.views.figures.code_figure import board_and_code
+
+        data, state = self.data(), self.pause.state
+        action, power = data["action"], data["position"]["power"][data["player"]]
+        subtitle = f"{self.status}. Power: {power}." + (f" Last action: {action['text']}." if action else "")
+        tiles = [action["tile"]] if action and action["tile"] else []
+        return board_and_code(
+            state, self.title, subtitle, self._place(), self._code(5), self._notes(), tiles, data["drawings"]
+        )
+
+    def _place(self) -> str:
+        if not self.frame:
+            return ""
+        calls = " ← ".join(frame.function for frame in self.pause.stack[self.level :])
+        return clipped(f"{self.frame.file}:{self.frame.line}, in {calls}", 110)
+
+    def _code(self, context: int) -> Excerpt | None:
+        return self.frame and listing.excerpt(self.ai.script, f"{self.frame.file}:{self.frame.line}", context)
+
+    def _notes(self) -> list[str]:
+        groups = {"watch": self.watches} | ({"local": self.frame.locals} if self.frame else {})
+        notes = [f"{kind} {name} = {value}" for kind, values in groups.items() for name, value in values.items()]
+        return notes if len(notes) <= MOST_NOTES else [*notes[:MOST_NOTES], f"and {len(notes) - MOST_NOTES} more"]

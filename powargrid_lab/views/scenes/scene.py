@@ -1,0 +1,218 @@
+"""What there is to see in a match, as plain data that JSON can carry. `web/board/scene.js` lists the fields."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from powargrid_lab.analysis.weighting import score_of
+from powargrid_lab.engine import names as n
+from powargrid_lab.engine.layout import Ints
+from powargrid_lab.engine.state import State
+from powargrid_lab.play import in_words
+from powargrid_lab.play.reloading import unreadable
+from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
+from powargrid_lab.players.log import Action, Decision, Drawing, TurnLog
+from powargrid_lab.views.art import ART
+from powargrid_lab.views.scenes import mission_scene
+from powargrid_lab.views.scenes.heat import heat
+
+Data: TypeAlias = dict[str, Any]
+
+EARLIER_MESSAGES = 20
+
+
+def ground(state: State) -> Data:
+    """What a board needs that no move changes."""
+    rules = state.rules
+    full = {piece: rules[f"{piece}_hp"] for piece in n.PIECES}
+    return {"grid": state.grid, "hp": full, "seats": len(state.each_player("team")), **mission_scene.ground_of(state)}
+
+
+def pieces(state: State, among: Ints | None = None) -> list[tuple[Any, ...]]:
+    """Rows of `x, y, player, piece, hp, charges, direction, overcharged, powered`."""
+    return [(*piece[:-1], piece.distance is not None) for piece in state.pieces(among)]
+
+
+def position(state: State) -> Data:
+    """The pieces and the players' standing. `income` is what each will get at its next turn."""
+    alive = state.each_player("alive")
+    return {
+        "round": state.round,
+        "mover": None if state.result else state.mover,
+        "pieces": pieces(state),
+        "power": state.each_player("power"),
+        "income": [state.next_income(player) for player in range(len(alive))],
+        "alive": alive,
+    }
+
+
+def setting(timeline: Timeline) -> Data:
+    """Who plays, and where."""
+    setup, start = timeline.record.setup, timeline.record.start
+    return {
+        "map": setup.map.name,
+        "seed": str(setup.seed),  # a JavaScript number would round it
+        "labels": [setup.ai_at(seat, len(timeline.record.turns)).label for seat in range(len(setup.ais))],
+        "teams": start.each_player("team"),
+        "ground": ground(start),
+        "start": position(start),
+        **mission_scene.orders(setup.map),
+    }
+
+
+def result(timeline: Timeline, moment: Moment) -> str | None:
+    """How the game ended, if it has by `moment`."""
+    record = timeline.record
+    return record.describe_result() if record.result and moment == timeline.end else None
+
+
+def progress(timeline: Timeline, reached: Moment) -> Data:
+    """How far the match has got: the steps done in each turn, and how many turns are finished."""
+    lengths = [min(steps, played.steps) for played, steps in timeline.until(reached)]
+    faulted = any(turn.fault for turn in timeline.record.turns[: reached.turn])
+    return {
+        "lengths": lengths,
+        "finished": reached.turn,
+        "result": result(timeline, reached),
+        "faulted": faulted,
+        "unreadable": unreadable(timeline.record.setup, reached.turn),
+        "waiting": reached == timeline.in_hand,
+    }
+
+
+def turn(timeline: Timeline, number: int) -> Data:
+    """All that it takes to step through one turn and question it."""
+    played, state = timeline.turns[number], timeline.position(Moment(number))
+    start, codes, steps = position(state), iter(played.turn.codes), []
+    for done, action in enumerate(played.log.actions[: played.steps - 1]):
+        changed = [] if action.reason else _apply(state, next(codes))
+        power, income = state.each_player("power")[played.player], state.next_income(played.player)
+        change = {"changed": changed, "power": power, "income": income}
+        steps.append(caption(action) | change | {"paths": paths(played.log, done, state.width)})
+    state.apply(next(codes))
+    first_decision = sum(len(earlier.log.decisions) for earlier in timeline.turns[:number])
+    return {
+        "number": number,
+        "round": played.round,
+        "player": played.player,
+        "start": start,
+        "steps": steps,
+        "ending": _ending(played, state),
+        "events": [event._asdict() for event in played.events if event.event in ("hit", "destroyed")],
+        "end": position(state),
+        "decisions": [
+            decision(played, made, count, state.width)
+            for count, made in enumerate(played.log.decisions, start=first_decision)
+        ],
+        "grids": [grid(drawing, state.width) for drawing in played.log.drawings if drawing.kind == "grid"],
+        "drawings": drawings(played.log, played.steps, state.width),
+        "console": _console(timeline, number),
+    }
+
+
+def decision(played: PlayedTurn, made: Decision, number: int, width: int, term: str | None = None) -> Data:
+    """A decision's candidates, best first, and its heatmap: the score, or a `term`, of each tile's best."""
+    candidates: list[tuple[Any, ...]] = []
+    values: dict[tuple[int, int], float] = {}
+    chosen: dict[tuple[int, int], None] = {}
+    for index in made.ranking():
+        tile, label, score, terms, taken, reason = made.candidates[index]
+        place = None if tile is None else (tile % width, tile // width)
+        candidates.append((place, label, score, terms, taken, reason, index))
+        if place:
+            values.setdefault(place, score_of(made.candidates[index]) if term is None else terms.get(term, 0))
+            if taken:
+                chosen[place] = None
+    return {
+        "number": number,
+        "step": made.step,
+        "kind": made.kind,
+        "source": made.source,
+        "candidates": candidates,
+        "heat": heat(values),
+        "chosen": list(chosen),
+        "paths": paths(played.log, max(made.step, _first_route(played)), width),
+    }
+
+
+def grid(drawing: Drawing, width: int) -> Data:
+    """A script's own numbers, as rows of `x, y, value`."""
+    values = [(tile % width, tile // width, value) for tile, value in zip(drawing.tiles, drawing.values, strict=True)]
+    return {"step": drawing.step, "name": drawing.name, "values": values}
+
+
+def drawings(log: TurnLog, step: int, width: int) -> list[Data]:
+    """The marks and paths that a script had drawn after `step` actions."""
+    return [
+        {"step": at, "kind": kind, "name": name, "tiles": [(tile % width, tile // width) for tile in tiles]}
+        for at, kind, name, tiles, _ in log.drawings
+        if kind != "grid" and at <= step and tiles
+    ]
+
+
+def drawings_at(timeline: Timeline, moment: Moment) -> list[Data]:
+    """What is drawn at a moment. A turn's drawings stay until the next turn's first step."""
+    if moment == Moment(0):
+        return []
+    played = timeline.turns[moment.turn if moment.step else moment.turn - 1]
+    return drawings(played.log, (moment.step or played.steps) - 1, timeline.record.start.width)
+
+
+def paths(log: TurnLog, step: int, width: int) -> list[Data]:
+    """The latest route for each purpose, of those that the player had found after `step` actions."""
+    latest = {search.purpose: search.tiles for search in log.searches if search.step <= step and search.tiles}
+    return [
+        {"purpose": purpose, "tiles": [(tile % width, tile // width) for tile in tiles]}
+        for purpose, tiles in sorted(latest.items())[: len(ART["dashes"])]
+        if len(tiles) > 1
+    ]
+
+
+def _first_route(played: PlayedTurn) -> int:
+    """A decision that comes before the turn's first route is shown with that route."""
+    return next((search.step for search in played.log.searches if search.tiles), 0)
+
+
+def _apply(state: State, code: int) -> list[tuple[Any, ...]]:
+    """Do an action, and return the piece that it was done to and any that it reconnected."""
+    was_cut_off = state.tiles["distance"] == n.CUT_OFF
+    state.apply(code)
+    changed = was_cut_off != (state.tiles["distance"] == n.CUT_OFF)
+    changed[code % len(changed)] = True
+    return pieces(state, np.flatnonzero(changed))
+
+
+def caption(action: Action) -> Data:
+    """An action in words, with its tile and its line."""
+    tile = None if action.x is None or action.y is None else (action.x, action.y)
+    text = action.words
+    if action.reason:
+        text += f" refused: {action.reason}"
+    elif action.cost:
+        text += f" for {action.cost}"
+    return {"text": text, "tile": tile, "ok": not action.reason, "source": action.source}
+
+
+def _ending(played: PlayedTurn, after: State) -> Data:
+    if played.turn.fault:
+        return {"text": f"out of the game: {played.turn.fault.replace('_', ' ')}", "ok": False}
+    names = {"hit": "damage", "destroyed": "destroyed", "cut_off": "cut off", "discarded_power": "power discarded"}
+    totals = {name: sum(e.amount for e in played.events if e.event == event) for event, name in names.items()}
+    summary = ", ".join(f"{total} {name}" for name, total in totals.items() if total)
+    summary = "; ".join(filter(None, (in_words.reasons(played.events, after), summary)))
+    return {"text": f"end of turn: {summary}" if summary else "end of turn", "ok": True}
+
+
+def _console(timeline: Timeline, number: int) -> list[Data]:
+    """The messages of a turn, after the last few from before it, whose `step` is −1."""
+    turns, earlier = timeline.turns, list[Data]()
+    for played in reversed(turns[:number]):
+        if (room := EARLIER_MESSAGES - len(earlier)) == 0:
+            break
+        earlier[:0] = [message | {"step": -1} for message in _messages(played, -room)]
+    return earlier + _messages(turns[number])
+
+
+def _messages(played: PlayedTurn, first: int = 0) -> list[Data]:
+    who = {"round": played.round, "player": played.player}
+    return [message._asdict() | who for message in played.log.console[first:]]

@@ -1,0 +1,76 @@
+// The scene description, as views/scenes/scene.py and views/scenes/heat.py make it, and the positions within a turn.
+
+/**
+ * @typedef {[x: number, y: number]} Tile
+ * @typedef {[turn: number, step: number]} Moment
+ * @typedef {[x: number, y: number, player: number, piece: string, hp: number, charges: number,
+ *   direction: string | null, overcharged: boolean, powered: boolean]} Piece
+ * @typedef {{name: string, hp: number, tiles: Tile[], slabs: [x: number, y: number, across: number, down: number][],
+ *   plate: [x: number, y: number, width: number]}} Structure
+ * @typedef {{grid: string[], hp: Record<string, number>, seats: number, structures?: Structure[],
+ *   forbidden?: [x: number, y: number, seats: number[]][]}} Ground
+ * @typedef {{round: number, mover: number | null, pieces: Piece[], power: number[], income: number[],
+ *   alive: number[]}} Position
+ * @typedef {{words: string, structures: string[], round: number | null}} Aim
+ * @typedef {{map: string, seed: string, labels: string[], teams: number[], ground: Ground, start: Position,
+ *   briefing: string, aims: [seat: number, parts: Aim[]][],
+ *   name?: string, outcome?: string, parting?: Moment | null}} Setting The last three are for one of two branches.
+ * @typedef {{lengths: number[], finished: number, result: string | null, faulted: boolean, unreadable: string[],
+ *   waiting: boolean}} Progress
+ *
+ * @typedef {{colours: string[], ticks: [place: number, label: string][], log: boolean}} Legend
+ * @typedef {{cells: [x: number, y: number, colour: string, dark: boolean, label: string][], legend: Legend}} Heat
+ * @typedef {{purpose: string, tiles: Tile[]}} Path
+ * @typedef {[tile: Tile | null, option: string | null, score: number, terms: Record<string, number>,
+ *   chosen: boolean, reason: string | null, number: number]} Candidate
+ * @typedef {{number: number | null, step: number, kind: string, source: string | null, candidates: Candidate[],
+ *   heat: Heat | null, chosen: Tile[], paths: Path[], values?: Grid["values"], leaderWas?: number}} Decision
+ *   The browser adds `values` for a grid, and to a re-weighted decision the old rank of its leader.
+ * @typedef {{step: number, name: string, values: [x: number, y: number, value: number][]}} Grid
+ * @typedef {{step: number, kind: "mark" | "path", name: string, tiles: Tile[]}} Drawing
+ *
+ * @typedef {{text: string, ok: boolean, source?: string | null}} Caption
+ * @typedef {Caption & {tile: Tile | null, changed: Piece[], power: number, income: number, paths: Path[]}} Step
+ * @typedef {{event: string, phase: string, player: number, x: number, y: number, amount: number,
+ *   cause: string, by: number, from_x: number | null, from_y: number | null}} Blow
+ * @typedef {{step: number, round: number, player: number, level: string, text: string,
+ *   source: string | null}} Message
+ *
+ * @typedef {object} Turn
+ * @property {number} number
+ * @property {number} round
+ * @property {number} player
+ * @property {Position} start
+ * @property {Step[]} steps all but the last step, which is the `ending`
+ * @property {Caption} ending
+ * @property {Blow[]} events the hits and destruction of the ending
+ * @property {Position} end
+ * @property {Decision[]} decisions
+ * @property {Grid[]} grids
+ * @property {Drawing[]} drawings
+ * @property {Message[]} console
+ */
+
+/** A number that stands for a tile in a Map or a Set. @param {number} x @param {number} y */
+export function tileKey(x, y) {
+  return y * 1024 + x;
+}
+
+/** @param {Tile | Piece | null} a @param {Tile | Piece | null} b */
+export function sameTile(a, b) {
+  return a !== null && b !== null && a[0] === b[0] && a[1] === b[1];
+}
+
+/** The position after `done` steps of a turn. @param {Turn} turn @param {number} done @returns {Position} */
+export function positionAfter(turn, done) {
+  if (done > turn.steps.length) return turn.end;
+  const pieces = new Map(turn.start.pieces.map((piece) => [tileKey(piece[0], piece[1]), piece]));
+  const power = [...turn.start.power];
+  const income = [...turn.start.income];
+  for (const step of turn.steps.slice(0, done)) {
+    for (const piece of step.changed) pieces.set(tileKey(piece[0], piece[1]), piece);
+    power[turn.player] = step.power;
+    income[turn.player] = step.income;
+  }
+  return { ...turn.start, pieces: [...pieces.values()], power, income };
+}

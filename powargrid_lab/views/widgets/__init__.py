@@ -1,0 +1,1 @@
+"""The kernel's half of each live widget. The browser's half is in `web/`."""

@@ -1,0 +1,126 @@
+"""The live board: the kernel's half of `web/controller/remote.js`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import traitlets
+
+from powargrid_lab.errors import ArgumentError
+from powargrid_lab.play.given_rows import fields_of
+from powargrid_lab.play.locating import moment_of_row
+from powargrid_lab.play.timeline import Moment, Timeline
+from powargrid_lab.util.arguments import in_order, whole_number
+from powargrid_lab.views import assets
+from powargrid_lab.views.scenes import scene
+from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.widgets.base import Answering
+
+
+class Branch(NamedTuple):
+    """A match to show. `reached` tells how far it has got."""
+
+    timeline: Timeline
+    reached: Callable[[], Moment]
+
+
+class Controller(Answering):
+    """A match to step through, rewind and question. Get one from `Match.controller()`.
+
+    `moment` is the `(turn, step)` on show. Read it, observe it, or set it to any moment that the
+    match has reached; a bare number is the start of that turn, and a row of a table is as in `Match.fork`.
+    """
+
+    _esm = assets.module("controller/controller.js")
+    _css = assets.read("viewer/viewer.css", "viewer/questions.css")
+
+    # `_settings` and `_progress` have an entry for each branch. Turns travel by message.
+    # The annotations are quoted because traitlets 5.7, which Colab has, cannot subscript its types.
+    _settings: "traitlets.List[Data]" = traitlets.List().tag(sync=True)
+    _progress: "traitlets.List[Data]" = traitlets.List().tag(sync=True)
+    _view = traitlets.Dict().tag(sync=True)
+    _live = traitlets.Bool().tag(sync=True)
+
+    moment: "traitlets.TraitType[Moment, Any]" = traitlets.TraitType(Moment(0))
+
+    def __init__(self, branches: Sequence[Branch], commands: Mapping[str, Callable[..., Any]] | None = None) -> None:
+        """`commands` move the match on by an `action` or a `turn`, and `reload` or `retry` its scripts."""
+        self._branches, self._commands = branches, commands or {}
+        self._records = [branch.timeline.record for branch in branches]
+        self._edition = 0  # goes up when a reload or a human's move outdates the turns that the browser holds
+        self._pushed: tuple[int, int] | None = None
+        self._following = False  # whether the moment is being set to where a view has already gone
+        settings = [scene.setting(branch.timeline) for branch in branches]
+        super().__init__(_settings=settings, _live=bool(commands))
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Catch up with the match, and show its latest moment."""
+        if self.comm is None:
+            return
+        with self.hold_sync():
+            if (records := [branch.timeline.record for branch in self._branches]) != self._records:
+                self._records, self._edition = records, self._edition + 1
+                self._settings = [scene.setting(branch.timeline) for branch in self._branches]
+            self._progress = [scene.progress(timeline, reached()) for timeline, reached in self._branches]
+            self.moment = self._reached()
+            self._show_moment()
+
+    def _reached(self) -> Moment:
+        return max(branch.reached() for branch in self._branches)
+
+    @traitlets.validate("moment")
+    def _check_moment(self, proposal: Data) -> Moment:
+        value, reached = proposal["value"], self._reached()
+        if not isinstance(value, Moment) and (fields := fields_of(value)) is not None:
+            first = self._branches[0]
+            return moment_of_row(first.timeline, first.reached(), fields)
+        turn, step = pair if (pair := in_order(value)) and len(pair) == 2 else (value, 0)
+        try:
+            turn = whole_number("The turn", turn, 0, reached.turn)
+            steps = (played.steps for branch in self._branches for played in branch.timeline.turns[turn : turn + 1])
+            last = reached.step if turn == reached.turn else max(steps) - 1
+            return Moment(turn, whole_number(f"The step of turn {turn}", step, 0, last))
+        except ArgumentError as error:
+            raise ArgumentError(f"{error} A moment is (turn, step); the match has reached {tuple(reached)}.") from None
+
+    @traitlets.observe("moment")
+    def _show_moment(self, _change: object = None) -> None:
+        turn, step = self.moment
+        shown = turn if step else turn - 1
+        # Sent unasked, because a kernel that is busy with a cell may not hear the browser ask.
+        if not self._following and shown >= 0 and (self._edition, shown) != self._pushed:
+            for index, branch in enumerate(self._branches):
+                self._send_turn(index, min(shown, len(branch.timeline.turns) - 1))
+            self._pushed = self._edition, shown
+        cause = {"by": self._asker.view, "serial": self._asker.serial, "followed": self._following}
+        self._view = {"moment": self.moment, "edition": self._edition} | cause
+
+    def _serve(self, request: Data) -> object:
+        edition = self._edition
+        if request["type"] == "turn":
+            self._send_turn(request["branch"], request["number"])
+        elif request["type"] == "command":
+            self._commands[request["name"]]()
+        else:
+            self._follow(request["moment"])
+        return self._edition != edition
+
+    def _follow(self, moment: list[int]) -> None:
+        self._following = True
+        try:
+            self.moment = moment
+        finally:
+            self._show_moment()  # even if nothing changed or the moment was refused, so that the view ends up here
+            self._following = False
+
+    def _send_turn(self, branch: int, number: int) -> None:
+        turn = scene.turn(self._branches[branch].timeline, number)
+        self.send({"type": "turn", "edition": self._edition, "branch": branch, "turn": turn})
+
+    def _still(self) -> tuple[Data, Data]:
+        from powargrid_lab.views.figures.match_figures import still_bundle
+
+        return still_bundle(self._branches[0].timeline, self.moment)
+
+    def __repr__(self) -> str:
+        return f"<Controller at turn {self.moment.turn}, step {self.moment.step}>"
