@@ -15,7 +15,6 @@ from .engine.maps.map_files import bundled_maps as bundled_maps
 from .engine.maps.map_files import load_map as load_map
 from .engine.maps.map_generator import generate_map as generate_map
 from .engine.moves import Move as Move
-from .engine.position import Position as Position
 from .engine.rules import Rules as Rules
 from .errors import AIError as AIError
 from .errors import ArgumentError as ArgumentError
@@ -28,6 +27,7 @@ from .players.ai import bundled_ais as bundled_ais
 from .players.budget import Budget as Budget
 from .players.monte_carlo import monte_carlo as monte_carlo
 from .search.paths import find_path as find_path
+from .search.position import Position as Position
 from .tools.editor.editor import MapEditor as MapEditor
 from .tools.grading.gradebook import grade as grade
 from .tools.lessons.checking import check as check

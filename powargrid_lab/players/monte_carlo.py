@@ -3,9 +3,9 @@
 from functools import partial
 
 from powargrid_lab.engine.moves import Move
-from powargrid_lab.engine.position import Position
 from powargrid_lab.engine.state import State
 from powargrid_lab.players.python.game import Game
+from powargrid_lab.search.position import Position
 
 
 def monte_carlo(game: Game, playouts: int = 4, turns: int = 2) -> None:

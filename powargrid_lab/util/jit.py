@@ -39,10 +39,13 @@ _announce_first_use()
 
 
 def compiled(function: F) -> F:
-    """Compile a function that Python calls. It may not allocate arrays."""
+    """Compile a function that Python calls, or one too big to copy into each caller. It may not allocate arrays."""
     # Without numba's runtime no references are counted, which would cost more than the rules do.
     dispatcher = numba.njit(_nrt=False, error_model="numpy")(function)
     dispatcher._cache = code_cache.FunctionCache(function, FOLDERS)
+    # Called from compiled code with a constant, it would be compiled once more for each value of that constant.
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda types, named: template(tuple(map(numba.types.unliteral, types)), named)
     return cast(F, dispatcher)
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from powargrid_lab.engine.names import Tile
-from powargrid_lab.engine.position import Position
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.grids import as_numbers
+from powargrid_lab.search.position import Position
 from powargrid_lab.search.searcher import describe_bad_value
 
 

@@ -9,9 +9,9 @@ from powargrid_lab.engine import calls, missions, moves
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.missions import Objectives, Structure
 from powargrid_lab.engine.names import Tile
-from powargrid_lab.engine.position import Position
 from powargrid_lab.engine.state import Piece
 from powargrid_lab.errors import ArgumentError, unknown
+from powargrid_lab.search.position import Position
 
 MAX_BASE_COST, MAX_DISTANCE = 10**7, 10**5
 

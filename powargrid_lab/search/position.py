@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
+from powargrid_lab.search.fields import compute
 from powargrid_lab.util.copying import Independent
 
 
@@ -92,6 +93,10 @@ class Position(Independent):
     def empty(self) -> NDArray[np.bool_]:
         """Where there is land with nothing on it."""
         return np.equal(self.owner, n.NOBODY) & np.equal(self._grid("terrain"), n.LAND)
+
+    def field(self, name: str, player: int | None = None) -> NDArray[np.float64]:
+        """An influence map, such as `"threat"` or `"reach"`, for a player: by default the mover."""
+        return compute.field(self._state, name, player)
 
     def __repr__(self) -> str:
         return f"<Position in round {self._state.round}, player {self.me} to move>"
