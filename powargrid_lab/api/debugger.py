@@ -194,7 +194,9 @@ class Debugger(Live):
 
     def draw(self) -> "Figure":
         """The board beside the source and the variables, as a matplotlib figure."""
-        return self._scene.picture()
+        from powargrid_lab.views.figures.code_figure import pause_figure
+
+        return pause_figure(self._scene)
 
     @property
     def _scene(self) -> PauseScene:
@@ -247,8 +249,8 @@ class Debugger(Live):
                 self._widget.show(self._setting, self._scene.source(self._file, self._breakpoints), self._scene.data())
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        from powargrid_lab.views.figures.match_figures import bundle
-        from powargrid_lab.views.widgets.base import with_still
+        from powargrid_lab.views.bundles import with_still
+        from powargrid_lab.views.figures.picture import bundle
         from powargrid_lab.views.widgets.code_widgets import DebuggerWidget
 
         if not self._widget and not self._closed:

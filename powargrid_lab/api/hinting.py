@@ -35,7 +35,7 @@ class Hint(Independent):
         self, decision: int | None = None, *, kind: str | None = None, term: str | None = None, ax: "Axes | None" = None
     ) -> "Figure":
         """A decision's scores, as in `Match.heatmap`. By default, the earliest that is worth looking at."""
-        from powargrid_lab.views.figures import match_figures
+        from powargrid_lab.views.figures import heatmap
         from powargrid_lab.views.scenes import heatmap_source
 
         if self.decisions.empty:
@@ -43,10 +43,10 @@ class Hint(Independent):
         if decision is None and kind is None and term is None:
             decision = telling_decision(self._advice)
         found = heatmap_source.choose(self._advice, Moment(1), decision, kind, terms=[] if term is None else [term])
-        return match_figures.heatmap(self._advice, found, term, ax)
+        return heatmap.heatmap(self._advice, found, term, ax)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        from powargrid_lab.views.figures.match_figures import bundle
+        from powargrid_lab.views.figures.picture import bundle
 
         return ({}, {}) if self.decisions.empty else bundle(self.heatmap())
 

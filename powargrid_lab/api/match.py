@@ -143,9 +143,9 @@ class Match(Playable):
 
     def draw(self, ax: "Axes | None" = None) -> "Figure":
         """The current position as a matplotlib figure: a new one, or the one that `ax` is in."""
-        from powargrid_lab.views.figures import match_figures
+        from powargrid_lab.views.figures.still import still
 
-        return match_figures.still(self._timeline, self._moment, ax)
+        return still(self._timeline, self._moment, ax)
 
     def heatmap(
         self,
@@ -167,19 +167,17 @@ class Match(Playable):
         and marks what would then lead. `grid` shows instead what a script last drew with `Debug.grid`.
         """
         from powargrid_lab.analysis.weighting import checked_weights
-        from powargrid_lab.views.figures import match_figures
+        from powargrid_lab.views.figures import heatmap
         from powargrid_lab.views.scenes import heatmap_source
 
         timeline, factors = self._timeline, checked_weights(weights)
         if grid is not None:
             if any(other is not None for other in (decision, kind, term, weights)):
                 raise ArgumentError("grid= goes only with round= and player=: a grid is not a scored decision.")
-            return match_figures.grid(
-                timeline, *heatmap_source.choose_grid(timeline, self._moment, grid, round, player), ax
-            )
+            return heatmap.grid(timeline, *heatmap_source.choose_grid(timeline, self._moment, grid, round, player), ax)
         terms = [*factors] if term is None else [term, *factors]
         found = heatmap_source.choose(timeline, self._moment, decision, kind, round, player, terms)
-        return match_figures.heatmap(timeline, found, term, ax, factors)
+        return heatmap.heatmap(timeline, found, term, ax, factors)
 
     def controller(self) -> "Controller":
         """The live board. Stepping past its end advances the match; rewinding moves only the view.
@@ -215,9 +213,9 @@ class Match(Playable):
         gif.save(file_path(path, "game.gif"), self._timeline, self._moment, every, seconds)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        from powargrid_lab.views.figures import match_figures
+        from powargrid_lab.views.figures.still import still_bundle
 
-        return match_figures.still_bundle(self._timeline, self._moment)
+        return still_bundle(self._timeline, self._moment)
 
     def __repr__(self) -> str:
         players = " v ".join(ai.label for ai in self.ais)

@@ -97,7 +97,7 @@ class Review(Independent):
         return excerpt(ai.script, finding.origin.source, context)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        from powargrid_lab.views.widgets.base import with_still
+        from powargrid_lab.views.bundles import with_still
         from powargrid_lab.views.widgets.code_widgets import ReviewWidget
         from powargrid_lab.views.widgets.controller import Branch
 

@@ -103,7 +103,7 @@ class RegretMap(Independent):
         return regret_map(self.table, self._position, self._about, ax)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        from powargrid_lab.views.figures.match_figures import bundle
+        from powargrid_lab.views.figures.picture import bundle
 
         return bundle(self.plot())
 

@@ -8,7 +8,7 @@ from string import Template
 
 from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.views import assets
-from powargrid_lab.views.figures import match_figures
+from powargrid_lab.views.figures.still import still_bundle
 from powargrid_lab.views.scenes import scene
 
 
@@ -16,11 +16,11 @@ def page(timeline: Timeline, reached: Moment) -> str:
     """The viewer, with every turn up to `reached` packed inside it, and a still for where scripts are off."""
     setting, progress = scene.setting(timeline), scene.progress(timeline, reached)
     turns = [_pack(scene.turn(timeline, number)) for number in range(len(progress["lengths"]))]
-    still, metadata = match_figures.still_bundle(timeline, reached)
+    picture, metadata = still_bundle(timeline, reached)
     return Template(assets.read("page/page.html")).substitute(
         title=html.escape(f"{' v '.join(setting['labels'])} on {setting['map']}"),
         style=assets.read("page/page.css", "viewer/viewer.css", "viewer/questions.css"),
-        still=still["image/png"],
+        still=picture["image/png"],
         still_width=metadata["image/png"]["width"],
         match=json.dumps({"head": _pack({"setting": setting, "progress": progress}), "turns": turns}),
         script=assets.module("page/page.js"),

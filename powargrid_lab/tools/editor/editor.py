@@ -246,8 +246,8 @@ class MapEditor(Independent):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[Data, Data]:
         """The widget, and a still for wherever widgets cannot be shown."""
-        from powargrid_lab.views.figures.match_figures import bundle
-        from powargrid_lab.views.widgets.base import with_still
+        from powargrid_lab.views.bundles import with_still
+        from powargrid_lab.views.figures.picture import bundle
         from powargrid_lab.views.widgets.editor_widget import EditorPanel
 
         if self._panel is None:

@@ -54,7 +54,7 @@ class Feedback:
         return f"{_LOOKS[self.status][0]} {self.message}\n{self.details}".strip()
 
     def _repr_html_(self) -> str:
-        from powargrid_lab.views.figures.match_figures import Picture
+        from powargrid_lab.views.figures.picture import Picture
 
         heading, colour = _LOOKS[self.status]
         parts = [f"<p><b>{heading}</b> {escape(self.message)}</p>"]

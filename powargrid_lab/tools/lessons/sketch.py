@@ -30,7 +30,7 @@ class Sketch:
 
     def draw(self) -> "Figure":
         from powargrid_lab.views.figures.axes_board import AxesBoard
-        from powargrid_lab.views.figures.match_figures import sheet
+        from powargrid_lab.views.figures.picture import sheet
 
         rows, columns = self.cost.shape
         tile, margin = min(0.55, 6 / columns, 4.5 / rows), 0.3  # inches

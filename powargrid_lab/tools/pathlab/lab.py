@@ -285,8 +285,8 @@ class PathLab(Independent):
             self._widget.close()
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        from powargrid_lab.views.bundles import with_still
         from powargrid_lab.views.figures import lab_figure
-        from powargrid_lab.views.widgets.base import with_still
 
         still = lab_figure.bundle(scenes.still(self._experiment))
         return with_still(self, self.widget._repr_mimebundle_(**options), still)

@@ -22,6 +22,7 @@ DETAIL_FROM, LABELS_FROM = 7, 15  # points to a tile
 LONGEST_NOTE = 16
 TINT = mix(THEME["land"], THEME["spark"], 0.6)
 
+Style = dict[str, Any]  # keyword arguments for matplotlib
 Points = NDArray[np.float64]
 
 
@@ -70,7 +71,7 @@ class AxesBoard:
         shown = [(x, y) for x, y in tiles if x in self._columns and y in self._rows]
         rings = [_corners(x - size / 2, y - size / 2, size, size) for x, y in shown]
         for edge, width in ((THEME["paper"], 0.14), (colour, 0.075)):
-            style: Data = {"facecolors": "none", "edgecolors": edge, "linewidths": max(self.tile, 12) * width}
+            style: Style = {"facecolors": "none", "edgecolors": edge, "linewidths": max(self.tile, 12) * width}
             self.ax.add_collection(PolyCollection(rings, zorder=7, clip_on=False, gid=gid, **style))
 
     def tint(self, tiles: Collection[tuple[int, int]]) -> None:
@@ -82,13 +83,13 @@ class AxesBoard:
         """A script's marks, as rings, and its paths, as lines that end in a dot; each with its name."""
         size, ends = max(self.tile, 12), {drawing["tiles"][-1]: drawing["name"] for drawing in drawings}
         halo = [withStroke(linewidth=size * 0.13, foreground=THEME["paper"])]
-        style: Data = {"color": THEME["chalk"], "zorder": 7.5, "path_effects": halo, "gid": "drawing"}
+        style: Style = {"color": THEME["chalk"], "zorder": 7.5, "path_effects": halo, "gid": "drawing"}
         for tiles in (drawing["tiles"] for drawing in drawings if drawing["kind"] == "path"):
-            dot: Data = {"marker": "o", "markersize": size * 0.18, "markevery": [-1]}
+            dot: Style = {"marker": "o", "markersize": size * 0.18, "markevery": [-1]}
             xs, ys = zip(*tiles, strict=True)
             self.ax.add_line(Line2D(xs, ys, linewidth=size * 0.07, **dot, **style))
         if marks := {drawing["tiles"][0] for drawing in drawings if drawing["kind"] == "mark"}:
-            ring: Data = {"marker": "o", "markersize": size * 0.92, "mfc": "none", "mew": size * 0.07}
+            ring: Style = {"marker": "o", "markersize": size * 0.92, "mfc": "none", "mew": size * 0.07}
             xs, ys = zip(*sorted(marks), strict=True)
             self.ax.add_line(Line2D(xs, ys, linestyle="none", **ring, **style))
         for (x, y), name in ends.items() if self.tile >= LABELS_FROM else ():
@@ -207,7 +208,7 @@ class AxesBoard:
         if round(x) not in self._columns or round(y) not in self._rows:
             return
         effects = [withStroke(linewidth=self.tile * 0.11, foreground=halo)]
-        style: Data = {"ha": "center", "va": "center" if "\n" in text else "center_baseline", "weight": "bold"}
+        style: Style = {"ha": "center", "va": "center" if "\n" in text else "center_baseline", "weight": "bold"}
         style |= {"usetex": False, "parse_math": False}
         self.ax.text(x, y, text, size=size * self.tile, color=colour, path_effects=effects, zorder=8, gid=gid, **style)
 
@@ -223,12 +224,12 @@ class AxesBoard:
         """Add the polygons gathered so far as one artist, which is far quicker than one each."""
         if self._polygons:
             points, fills, edges = zip(*self._polygons, strict=True)
-            style: Data = {"linewidths": self.tile * ART["outline"], "joinstyle": "round", "zorder": zorder}
+            style: Style = {"linewidths": self.tile * ART["outline"], "joinstyle": "round", "zorder": zorder}
             self.ax.add_collection(PolyCollection(points, facecolors=fills, edgecolors=edges, **style))
             self._polygons = []
 
 
-def path_style(number: int, tile: float) -> Data:
+def path_style(number: int, tile: float) -> Style:
     """How the path of that number looks, on the board or in a legend, where a tile is `tile` points."""
     thickness = 0.075
     dashes = [length / thickness for length in ART["dashes"][number]]

@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from powargrid_lab.errors import ArgumentError
-from powargrid_lab.views.figures.axes_board import THEME
-from powargrid_lab.views.figures.match_figures import PLAIN_TEXT, SCREEN_DPI, Picture, _figure_of
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.figures.axes_board import THEME, Style
+from powargrid_lab.views.figures.picture import PLAIN_TEXT, SCREEN_DPI, Picture, figure_of
 
 INK, MUTED, FAINT = THEME["ink"], THEME["muted"], "#e6e8ec"
 BLUE, ORANGE = THEME["sides"][:2]
@@ -58,11 +57,11 @@ class Chart:
 
     def beside(self, row: float, text: str) -> None:
         """Write to the right of a row."""
-        where: Data = {"xycoords": ("axes fraction", "data"), "xytext": (6, 0), "textcoords": "offset points"}
+        where: Style = {"xycoords": ("axes fraction", "data"), "xytext": (6, 0), "textcoords": "offset points"}
         self.ax.annotate(text, (1, row), va="center", size=8.5, color=MUTED, gid="value", **where, **PLAIN_TEXT)
 
     def legend(self, entries: Sequence[tuple[Artist, str]], below: bool = False) -> None:
-        where: Data = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
+        where: Style = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
         if below:
             where = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4.2, "ncols": len(entries)}
         # The names go in afterwards, as matplotlib would leave out one that starts with an underscore.
@@ -74,11 +73,11 @@ class Chart:
     def finish(self, title: str, note: str) -> Figure:
         """Add the title and, below it, how to read the plot."""
         lines = textwrap.wrap(printable(note), max(30, int(self.width / 0.063)))
-        where: Data = {"xycoords": "axes fraction", "xytext": (0, 6), "textcoords": "offset points", "va": "bottom"}
+        where: Style = {"xycoords": "axes fraction", "xytext": (0, 6), "textcoords": "offset points", "va": "bottom"}
         self.ax.annotate("\n".join(lines), (0, 1), size=8.5, color=MUTED, gid="subtitle", **where, **PLAIN_TEXT)
         title = textwrap.fill(printable(title), max(24, int(self.width / 0.088)), max_lines=3, placeholder="…")
         self.ax.set_title(title, loc="left", size=10.5, weight="bold", y=1, pad=12 + 10.6 * len(lines), **PLAIN_TEXT)
-        return _figure_of(self.ax)
+        return figure_of(self.ax)
 
 
 def blank(ax: Axes | None, title: str, why: str = NO_MATCHES) -> Figure:
@@ -88,7 +87,7 @@ def blank(ax: Axes | None, title: str, why: str = NO_MATCHES) -> Figure:
     return chart.finish(title, why)
 
 
-def line_style(number: int) -> Data:
+def line_style(number: int) -> Style:
     """The colours in turn, and then again with other dashes."""
     lap, colour = divmod(number, len(COLOURS))
     return {"color": COLOURS[colour], "linestyle": ("-", "--", ":", "-.")[lap % 4]}

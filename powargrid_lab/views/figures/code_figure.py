@@ -10,9 +10,10 @@ from matplotlib.transforms import Affine2D
 from powargrid_lab.engine.state import State
 from powargrid_lab.play.listing import Excerpt, clipped, printable
 from powargrid_lab.views.art import mix
-from powargrid_lab.views.figures import match_figures
-from powargrid_lab.views.figures.axes_board import THEME, AxesBoard
+from powargrid_lab.views.figures.axes_board import THEME, AxesBoard, Style
+from powargrid_lab.views.figures.picture import PLAIN_TEXT, sheet
 from powargrid_lab.views.scenes import scene
+from powargrid_lab.views.scenes.pause_scene import PauseScene
 from powargrid_lab.views.scenes.scene import Data
 
 COLUMNS = 88
@@ -38,9 +39,9 @@ def board_and_code(
     tile = min(0.32, 4 / columns, 4.4 / rows)  # inches, like the margins below
     left, top = 0.3 + columns * tile + 0.3, 0.6 + LINE * len(above)
     width, height = left + COLUMNS * CHARACTER + 0.1, top + max(rows * tile, len(text) * LINE) + 0.1
-    figure = match_figures.sheet(width, height)
-    inches: Data = {"transform": Affine2D().scale(1 / width, 1 / height) + figure.transFigure}
-    style: Data = inches | match_figures.PLAIN_TEXT | {"va": "center"}
+    figure = sheet(width, height)
+    inches: Style = {"transform": Affine2D().scale(1 / width, 1 / height) + figure.transFigure}
+    style: Style = inches | PLAIN_TEXT | {"va": "center"}
 
     box = (0.3 / width, (height - top - rows * tile) / height, columns * tile / width, rows * tile / height)
     board = AxesBoard(figure.add_axes(box), ground)
@@ -54,8 +55,26 @@ def board_and_code(
         y, weight = height - top - (number + 0.5) * LINE, "normal" if number else "bold"
         figure.text(left, y, line, size=8, family="monospace", weight=weight, color=THEME["ink"], **style)
         if code and number == code.line - code.first + 1:
-            wash: Data = {"color": mix(THEME["paper"], THEME["spark"], 0.45), "linewidth": 0, "zorder": 0}
+            wash: Style = {"color": mix(THEME["paper"], THEME["spark"], 0.45), "linewidth": 0, "zorder": 0}
             figure.add_artist(
                 Rectangle((left - 0.04, y - LINE / 2), COLUMNS * CHARACTER + 0.08, LINE, **wash, **inches)
             )
     return figure
+
+
+def pause_figure(paused: PauseScene) -> Figure:
+    """The debugger's still picture."""
+    data = paused.data()
+    action, power = data["action"], data["position"]["power"][data["player"]]
+    subtitle = f"{paused.status}. Power: {power}." + (f" Last action: {action['text']}." if action else "")
+    tiles = [action["tile"]] if action and action["tile"] else []
+    return board_and_code(
+        paused.pause.state,
+        paused.title,
+        subtitle,
+        paused.place(),
+        paused.code(5),
+        paused.notes(),
+        tiles,
+        data["drawings"],
+    )

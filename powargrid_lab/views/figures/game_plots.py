@@ -10,9 +10,10 @@ from matplotlib.ticker import MaxNLocator
 
 from powargrid_lab.engine.state import State
 from powargrid_lab.experiments.statistics import Z
-from powargrid_lab.views.figures import match_figures
 from powargrid_lab.views.figures.axes_board import AxesBoard
+from powargrid_lab.views.figures.board_layout import add_colour_bar, add_titles, board_axes, shorten
 from powargrid_lab.views.figures.chart import BLUE, FAINT, INK, ORANGE, Chart, blank, labels_for, line_style
+from powargrid_lab.views.figures.picture import figure_of
 from powargrid_lab.views.scenes import scene
 from powargrid_lab.views.scenes.heat import Scale, short
 
@@ -90,7 +91,7 @@ def over_time(turns: pd.DataFrame, title: str, unit: str, by: str, source: str, 
 def places(tiles: pd.DataFrame, matches: int, start: State, title: str, source: str, ax: Axes | None) -> Figure:
     """How often each `x` and `y` occurs in a match, on the board as it starts."""
     ground = scene.ground(start)
-    board = AxesBoard(match_figures._axes(ax, ground), ground)
+    board = AxesBoard(board_axes(ax, ground), ground)
     rates = 100 * tiles[["x", "y"]].value_counts() / matches
     overlay: scene.Data | None = None
     if len(rates):
@@ -102,6 +103,6 @@ def places(tiles: pd.DataFrame, matches: int, start: State, title: str, source: 
         overlay = {"cells": cells, "legend": scale.legend()}
     board.draw(scene.pieces(start), overlay)
     if overlay:
-        match_figures._colour_bar(board.ax, overlay["legend"], "times in 100 matches")
-    match_figures._titles(board, match_figures._clip(title, 70), source if overlay else f"There were none. {source}")
-    return match_figures._figure_of(board.ax)
+        add_colour_bar(board.ax, overlay["legend"], "times in 100 matches")
+    add_titles(board, shorten(title, 70), source if overlay else f"There were none. {source}")
+    return figure_of(board.ax)

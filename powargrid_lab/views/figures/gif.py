@@ -16,8 +16,9 @@ from powargrid_lab.util import progress
 from powargrid_lab.util.arguments import positive_number
 from powargrid_lab.util.files import replacing
 from powargrid_lab.views.art import ART, mix
-from powargrid_lab.views.figures import match_figures
-from powargrid_lab.views.figures.axes_board import THEME, AxesBoard
+from powargrid_lab.views.figures.axes_board import THEME, AxesBoard, Style
+from powargrid_lab.views.figures.board_layout import side_label, standings
+from powargrid_lab.views.figures.picture import PLAIN_TEXT, SCREEN_DPI, sheet
 from powargrid_lab.views.scenes import scene
 
 UNITS = ("turn", "action")
@@ -73,21 +74,19 @@ class _Camera:
         tile = min(LARGEST_TILE, LARGEST_BOARD // max(start.width, start.height))
         board_width, board_height, key_height = tile * start.width, tile * start.height, LINE * (seats + 1)
         width, height = max(board_width + 2 * MARGIN, NARROWEST), board_height + 2 * MARGIN + key_height
-        figure = match_figures.sheet(
-            (width + 0.5) / match_figures.SCREEN_DPI, (height + 0.5) / match_figures.SCREEN_DPI
-        )
+        figure = sheet((width + 0.5) / SCREEN_DPI, (height + 0.5) / SCREEN_DPI)
         self._canvas = FigureCanvasAgg(figure)
         left = (width - board_width) // 2
         ax = figure.add_axes((left / width, key_height / height, board_width / width, board_height / height))
         self._board = AxesBoard(ax, self._setting["ground"])
 
-        style: scene.Data = {"color": THEME["ink"], "size": TEXT_SIZE, "va": "center", "transform": None}
-        style.update(match_figures.PLAIN_TEXT)
+        style: Style = {"color": THEME["ink"], "size": TEXT_SIZE, "va": "center", "transform": None}
+        style.update(PLAIN_TEXT)
         self._status = figure.text(MARGIN, height - LINE, "", weight="bold", **style)
         self._standings = []
         for seat in range(seats):
             y = key_height - LINE * (seat + 1)
-            swatch: scene.Data = style | {"color": THEME["sides"][seat], "family": "DejaVu Sans"}
+            swatch: Style = style | {"color": THEME["sides"][seat], "family": "DejaVu Sans"}
             figure.text(MARGIN, y, "■", **swatch)
             self._standings.append(figure.text(MARGIN + LINE, y, "", **style))
         self._canvas.draw()
@@ -105,8 +104,8 @@ class _Camera:
             artist.remove()
 
         self._say(self._status, scene.result(self._timeline, moment) or f"round {position['round']}")
-        for seat, standing in enumerate(match_figures.standings(position)):
-            self._say(self._standings[seat], match_figures.side_label(self._setting, seat, standing))
+        for seat, standing in enumerate(standings(position)):
+            self._say(self._standings[seat], side_label(self._setting, seat, standing))
         picture = Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
         return picture.quantize(palette=self._palette, dither=Image.Dither.NONE)
 

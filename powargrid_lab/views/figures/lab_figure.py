@@ -20,8 +20,9 @@ from numpy.typing import NDArray
 
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.views.assets import read
-from powargrid_lab.views.figures.axes_board import DETAIL_FROM, LABELS_FROM, THEME, AxesBoard
-from powargrid_lab.views.figures.match_figures import PLAIN_TEXT, SCREEN_DPI, Picture
+from powargrid_lab.views.bundles import Bundle
+from powargrid_lab.views.figures.axes_board import DETAIL_FROM, LABELS_FROM, THEME, AxesBoard, Style
+from powargrid_lab.views.figures.picture import PLAIN_TEXT, SCREEN_DPI, Picture
 from powargrid_lab.views.scenes.heat import short
 from powargrid_lab.views.scenes.scene import Data
 
@@ -42,7 +43,7 @@ def still(scene: Data, ax: Any = None) -> Figure:
     return figure.figure
 
 
-def bundle(scene: Data) -> tuple[Data, Data]:
+def bundle(scene: Data) -> Bundle:
     """The still picture as a notebook's output: its data and its metadata, by MIME type."""
     picture = still(scene)
     assert isinstance(picture, Picture)
@@ -82,7 +83,7 @@ class _Pane:
         self._arrows()
         if pane["path"]:
             halo = withStroke(linewidth=size * 0.24, foreground=THEME["paper"])
-            style: Data = {"color": THEME["ink"], "linewidth": size * 0.13, "path_effects": [halo], "zorder": 4.5}
+            style: Style = {"color": THEME["ink"], "linewidth": size * 0.13, "path_effects": [halo], "zorder": 4.5}
             self.ax.add_line(Line2D(*zip(*pane["path"], strict=True), gid="path", **style))
         for kind, marker in (("start", "o"), ("goal", "D")):
             tiles = [divmod(number, self.shape[1])[::-1] for number in pane[f"{kind}s"].tolist()]
@@ -150,7 +151,7 @@ class _Pane:
 
     def _numbers(self, cells: Iterable[tuple[int, int, float]]) -> None:
         if self.board.tile >= LABELS_FROM:
-            style: Data = {"ha": "center", "va": "center", "size": self.board.tile * 0.28, "color": THEME["ink"]}
+            style: Style = {"ha": "center", "va": "center", "size": self.board.tile * 0.28, "color": THEME["ink"]}
             halo = [withStroke(linewidth=1.2, foreground=THEME["paper"], alpha=0.7)]
             for x, y, value in cells:
                 self.ax.text(x, y + 0.3, short(round(value, 2)), zorder=8, path_effects=halo, gid="value", **style)
@@ -158,14 +159,14 @@ class _Pane:
     def _arrows(self) -> None:
         if self.pane["parents"] and self.board.tile >= DETAIL_FROM:
             tiles, parents = (np.array(list(each)) for each in zip(*self.pane["parents"].items(), strict=True))
-            style: Data = {"angles": "xy", "scale_units": "xy", "units": "xy", "scale": 2.4, "width": 0.045}
+            style: Style = {"angles": "xy", "scale_units": "xy", "units": "xy", "scale": 2.4, "width": 0.045}
             self.ax.quiver(*tiles.T, *(parents - tiles).T, pivot="middle", color=THEME["muted"], zorder=2.2, **style)
 
     def _marks(
         self, label: str, points: Sequence[Any], marker: str, size: float, fill: str, edge: str, zorder: float = 5
     ) -> None:
         if points:
-            style: Data = {"marker": marker, "markerfacecolor": fill, "markeredgecolor": edge, "linestyle": "none"}
+            style: Style = {"marker": marker, "markerfacecolor": fill, "markeredgecolor": edge, "linestyle": "none"}
             xs, ys = zip(*points, strict=True)
             self.ax.add_line(Line2D(xs, ys, markersize=size, zorder=zorder, clip_on=False, gid=label, **style))
             self.key.append(Line2D([], [], markersize=6, label=label, **style))
@@ -181,7 +182,7 @@ class _Pane:
         )
         above = offset_copy(ax.transAxes, figure.figure, y=17, units="points")
         ax.text(0, 1, status, transform=above, size=8.5, color=THEME["muted"], gid="subtitle", **PLAIN_TEXT)
-        style: Data = {"frameon": False, "fontsize": 8, "borderpad": 0, "columnspacing": 1.2, "handlelength": 1.1}
+        style: Style = {"frameon": False, "fontsize": 8, "borderpad": 0, "columnspacing": 1.2, "handlelength": 1.1}
         columns = max(1, int(room / 68))
         ax.legend(handles=self.key, loc="upper left", bbox_to_anchor=(0, 0), ncols=columns, **style)
         if problem := pane["problem"] or pane["warning"]:

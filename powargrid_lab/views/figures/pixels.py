@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from powargrid_lab.engine.state import State
 from powargrid_lab.views.figures.axes_board import AxesBoard
-from powargrid_lab.views.figures.match_figures import SCREEN_DPI, sheet
+from powargrid_lab.views.figures.picture import SCREEN_DPI, sheet
 from powargrid_lab.views.scenes import scene
 
 LARGEST_TILE, LARGEST_BOARD, MARGIN = 32, 1024, 32  # in pixels

@@ -9,10 +9,9 @@ from matplotlib.figure import Figure
 from powargrid_lab.analysis.weighting import candidate_name
 from powargrid_lab.engine.state import State
 from powargrid_lab.play.listing import clipped
-from powargrid_lab.views.figures import match_figures
-from powargrid_lab.views.figures.axes_board import THEME, AxesBoard
+from powargrid_lab.views.figures.axes_board import THEME, AxesBoard, Style
 from powargrid_lab.views.figures.chart import FAINT, INK, MUTED, Chart
-from powargrid_lab.views.figures.match_figures import PLAIN_TEXT
+from powargrid_lab.views.figures.picture import PLAIN_TEXT, checked_axes, figure_of, sheet
 from powargrid_lab.views.scenes import scene
 from powargrid_lab.views.scenes.heat import Scale, heat, short
 from powargrid_lab.views.scenes.scene import Data
@@ -41,9 +40,9 @@ def regret_map(table: pd.DataFrame, state: State, about: str, ax: Axes | None = 
     boards = min(3.7, 3.9 * len(window[1]) / len(window[0])) if any(map(_tile, rows)) else 0  # inches high
     lower = 0.3 * len(rows)
     height = 0.75 + (boards + 0.75) * bool(boards) + lower + 0.75
-    ax = match_figures.sheet(9, height).add_axes((0, 0, 1, 1)) if ax is None else match_figures._axes(ax, {})
+    ax = sheet(9, height).add_axes((0, 0, 1, 1)) if ax is None else checked_axes(ax)
     ax.set_axis_off()
-    top: Data = {"transform": ax.transAxes, "va": "top"} | PLAIN_TEXT
+    top: Style = {"transform": ax.transAxes, "va": "top"} | PLAIN_TEXT
     ax.text(0.03, 1 - 0.05 / height, verdict(table), size=11, weight="bold", gid="verdict", **top)
     note = f"{about}. {table.games.max():,} games for each candidate; 95% intervals, joint for the gains."
     shown = _one_for_each_tile(rows)
@@ -69,7 +68,7 @@ def regret_map(table: pd.DataFrame, state: State, about: str, ax: Axes | None = 
     scores, rates = (ax.inset_axes((left, 0.5 / height, 0.26, lower / height)) for left in (0.22, 0.52))
     _score_dots(Chart(scores, 0, 0), rows)
     _rate_intervals(Chart(rates, 0, 0), rows)
-    return match_figures._figure_of(ax)
+    return figure_of(ax)
 
 
 def _tile(row: Any) -> Any:
@@ -138,7 +137,7 @@ def _rate_intervals(chart: Chart, rows: list[Any]) -> None:
             words = clipped(f"not played: {row.refused}", 76)
             chart.ax.text(0.01, place, words, va="center", size=8.5, color=MUTED, **PLAIN_TEXT)
             continue
-        style: Data = {"color": _colour(row), "clip_on": False}
+        style: Style = {"color": _colour(row), "clip_on": False}
         chart.ax.plot([row.low, row.high], [place, place], linewidth=2, gid="interval", **style)
         chart.ax.plot(row.win_rate, place, "o", markersize=6, gid="rate", **style)
         gain = f"{100 * row.gain:+.0f} ({100 * row.gain_low:+.0f} to {100 * row.gain_high:+.0f})".replace("-", "−")

@@ -8,9 +8,9 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 
 from powargrid_lab.experiments import evidence, statistics
+from powargrid_lab.views.figures.axes_board import Style
 from powargrid_lab.views.figures.chart import BLUE, INK, MUTED, ORANGE, Chart, blank, labels_for, row_height
-from powargrid_lab.views.figures.match_figures import PLAIN_TEXT
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.figures.picture import PLAIN_TEXT
 
 LOSS_TO_WIN = LinearSegmentedColormap.from_list("score", [ORANGE, "#f4f4f2", BLUE])
 CELL_NOTE = "Ranges are 95% intervals. Bold is clearly not 50%, allowing for the number of cells."
@@ -93,7 +93,7 @@ def cells(chart: Chart, table: pd.DataFrame, colours: Colormap, scale: Normalize
     for cell in table.itertuples() if room >= 0.22 else ():
         red, green, blue, _ = colours(scale(cell.score))
         ink = "white" if 0.3 * red + 0.6 * green + 0.1 * blue < 0.53 else INK
-        style: Data = {"ha": "center", "va": "center", "color": ink, "in_layout": False, **PLAIN_TEXT}
+        style: Style = {"ha": "center", "va": "center", "color": ink, "in_layout": False, **PLAIN_TEXT}
         weight = "bold" if "bold" in table and cell.bold else "normal"
         at = (cell.column, cell.row - 0.13 * detailed)
         ax.text(*at, format(cell.score, form), size=min(9, 21 * room), weight=weight, gid="score", **style)
@@ -110,7 +110,7 @@ def grid_chart(ax: Axes | None, rows: list[str], columns: list[str], spare: floa
     chart.width -= spare if ax is None else 0
     chart.rows(rows)
     slanted = longest * 0.075 > chart.width / len(columns)
-    slant: Data = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    slant: Style = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     chart.ax.set_xticks(range(len(columns)), columns, **slant, **PLAIN_TEXT)
     return chart
 

@@ -14,11 +14,10 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import LogFormatter, MaxNLocator, PercentFormatter
 
 from powargrid_lab.views.art import ART
-from powargrid_lab.views.figures.axes_board import THEME
+from powargrid_lab.views.figures.axes_board import THEME, Style
 from powargrid_lab.views.figures.chart import BLUE, COLOURS, FAINT, INK, MUTED, Chart, blank, labels_for
-from powargrid_lab.views.figures.match_figures import PLAIN_TEXT
+from powargrid_lab.views.figures.picture import PLAIN_TEXT
 from powargrid_lab.views.figures.score_plots import CELL_NOTE, LOSS_TO_WIN, cells, grid_chart
-from powargrid_lab.views.scenes.scene import Data
 
 Fresh: TypeAlias = tuple[float, float, float] | None  # the winner's score on fresh seeds, and its interval
 Key: TypeAlias = list[tuple[Artist, str]]
@@ -89,7 +88,7 @@ def surface(
             placed.assign(low=table.low, high=table.high, bold=table._uneven),
             placed.loc[placed.score.idxmax()],
         )
-        frame: Data = {"fill": False, "edgecolor": INK, "linewidth": 1.8, "clip_on": False, "zorder": 3, "gid": "best"}
+        frame: Style = {"fill": False, "edgecolor": INK, "linewidth": 1.8, "clip_on": False, "zorder": 3, "gid": "best"}
         chart.ax.add_patch(Rectangle((best.column - 0.5, best.row - 0.5), 1, 1, **frame))
         note += f" {CELL_NOTE} The best is framed"
         note += "; on fresh seeds it scored {:.0%} ({:.0%} to {:.0%}).".format(*fresh) if fresh else "."
@@ -179,7 +178,7 @@ def _measure_axis(chart: Chart, setting: str, measure: str) -> None:
 def _confirmation(chart: Chart, place: float, fresh: tuple[float, float, float]) -> tuple[Artist, str]:
     score, low, high = fresh
     chart.ax.vlines(place, low, high, color=INK, linewidth=1.2, zorder=4)
-    style: Data = {
+    style: Style = {
         "markersize": 12,
         "color": THEME["spark"],
         "markeredgecolor": INK,

@@ -1,8 +1,7 @@
-"""What there is to see of a paused turn: as data for `web/debugger/debugger.js`, as text, and as a picture."""
+"""What there is to see of a paused turn: as data for `web/debugger/debugger.js`, and as text."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from powargrid_lab.play import listing
 from powargrid_lab.play.listing import Excerpt, clipped
@@ -10,9 +9,6 @@ from powargrid_lab.players.ai import AI
 from powargrid_lab.players.lua.debugging import Frame, Pause
 from powargrid_lab.views.scenes import scene
 from powargrid_lab.views.scenes.scene import Data
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 REASONS = {
     "start": "Paused at the start",
@@ -75,30 +71,21 @@ class PauseScene:
         }
 
     def text(self) -> str:
-        code, notes = self._code(2), (clipped(note, 110) for note in self._notes())
-        return "\n".join([f"{self.title}. {self.status}.", *([self._place(), str(code)] if code else []), *notes])
+        code, notes = self.code(2), (clipped(note, 110) for note in self.notes())
+        return "\n".join([f"{self.title}. {self.status}.", *([self.place(), str(code)] if code else []), *notes])
 
-    def picture(self) -> "Figure":
-        from powargrid_lab.views.figures.code_figure import board_and_code
-
-        data, state = self.data(), self.pause.state
-        action, power = data["action"], data["position"]["power"][data["player"]]
-        subtitle = f"{self.status}. Power: {power}." + (f" Last action: {action['text']}." if action else "")
-        tiles = [action["tile"]] if action and action["tile"] else []
-        return board_and_code(
-            state, self.title, subtitle, self._place(), self._code(5), self._notes(), tiles, data["drawings"]
-        )
-
-    def _place(self) -> str:
+    def place(self) -> str:
+        """The file and line of the call on show, and the calls that led to it."""
         if not self.frame:
             return ""
         calls = " ← ".join(frame.function for frame in self.pause.stack[self.level :])
         return clipped(f"{self.frame.file}:{self.frame.line}, in {calls}", 110)
 
-    def _code(self, context: int) -> Excerpt | None:
+    def code(self, context: int) -> Excerpt | None:
         return self.frame and listing.excerpt(self.ai.script, f"{self.frame.file}:{self.frame.line}", context)
 
-    def _notes(self) -> list[str]:
+    def notes(self) -> list[str]:
+        """The watches and the local variables, a line for each."""
         groups = {"watch": self.watches} | ({"local": self.frame.locals} if self.frame else {})
         notes = [f"{kind} {name} = {value}" for kind, values in groups.items() for name, value in values.items()]
         return notes if len(notes) <= MOST_NOTES else [*notes[:MOST_NOTES], f"and {len(notes) - MOST_NOTES} more"]

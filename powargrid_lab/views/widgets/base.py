@@ -7,18 +7,11 @@ import anywidget
 
 from powargrid_lab.errors import PowargridError
 from powargrid_lab.util.copying import Live
+from powargrid_lab.views.bundles import Bundle, with_still
 from powargrid_lab.views.scenes.scene import Data
-
-Bundle = tuple[Data, Data]  # an output's data and its metadata, by MIME type
 
 # In an output's metadata, this asks `labextension/` to show the still, and how to revive it, when the widget has gone.
 REVIVABLE = {"powargrid_lab": {"revivable": True}}
-
-
-def with_still(shown: object, live: Bundle, still: Bundle = ({}, {})) -> Bundle:
-    """A notebook's output for `shown`: its widget and, for wherever that cannot appear, a picture and its `repr`."""
-    (live_data, live_metadata), (picture, size) = live, still
-    return live_data | picture | {"text/plain": repr(shown)}, live_metadata | size
 
 
 class Asker(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Any
 import traitlets
 
 from powargrid_lab.views import assets
+from powargrid_lab.views.bundles import Bundle
 from powargrid_lab.views.scenes.scene import Data
 from powargrid_lab.views.widgets.base import Answering
 from powargrid_lab.views.widgets.controller import Branch, Controller
@@ -29,7 +30,7 @@ class ReviewWidget(Controller):
             self.moment = self._review["findings"][number - 1]["moment"]
             self._opened = {"number": number, "times": self._opened.get("times", 0) + 1}  # so that it always changes
 
-    def _still(self) -> tuple[Data, Data]:
+    def _still(self) -> Bundle:
         return {}, {}  # a review's still is its text
 
 

@@ -11,6 +11,7 @@ from powargrid_lab.play.locating import moment_of_row
 from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.util.arguments import in_order, whole_number
 from powargrid_lab.views import assets
+from powargrid_lab.views.bundles import Bundle
 from powargrid_lab.views.scenes import scene
 from powargrid_lab.views.scenes.scene import Data
 from powargrid_lab.views.widgets.base import Answering
@@ -117,8 +118,8 @@ class Controller(Answering):
         turn = scene.turn(self._branches[branch].timeline, number)
         self.send({"type": "turn", "edition": self._edition, "branch": branch, "turn": turn})
 
-    def _still(self) -> tuple[Data, Data]:
-        from powargrid_lab.views.figures.match_figures import still_bundle
+    def _still(self) -> Bundle:
+        from powargrid_lab.views.figures.still import still_bundle
 
         return still_bundle(self._branches[0].timeline, self.moment)
 

@@ -7,6 +7,7 @@ import ipywidgets
 
 from powargrid_lab.util.copying import Live
 from powargrid_lab.views import assets
+from powargrid_lab.views.bundles import Bundle
 from powargrid_lab.views.scenes.scene import Data
 from powargrid_lab.views.widgets.base import Answering
 from powargrid_lab.views.widgets.controller import Controller
@@ -55,7 +56,7 @@ class EditorPanel(Live, ipywidgets.VBox):
             if not isinstance(widget, PlayController):
                 widget.close()
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[Data, Data]:
+    def _repr_mimebundle_(self, **options: Any) -> Bundle:
         """The editor's bundle, pointed at this box. A box's own lacks Colab's metadata, and ipywidgets 7 has none."""
         data, metadata = self._editor._repr_mimebundle_(**options)
         if WIDGET_VIEW in data:

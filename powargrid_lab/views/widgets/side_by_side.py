@@ -8,10 +8,11 @@ from matplotlib.patches import Patch
 
 from powargrid_lab.analysis.parting import nearest, parting
 from powargrid_lab.play.timeline import Timeline
-from powargrid_lab.views.figures import match_figures
+from powargrid_lab.views.bundles import Bundle
 from powargrid_lab.views.figures.axes_board import TINT, AxesBoard
+from powargrid_lab.views.figures.board_layout import add_key, add_titles, shorten, side_swatch
+from powargrid_lab.views.figures.picture import bundle, sheet
 from powargrid_lab.views.scenes import scene
-from powargrid_lab.views.scenes.scene import Data
 from powargrid_lab.views.widgets.controller import Branch, Controller
 
 
@@ -42,20 +43,20 @@ class SideBySide(Controller):
         columns, rows = len(ground["grid"][0]), len(ground["grid"])
         tile = min(0.36, 4.3 / columns, 5 / rows)  # inches, like the margins below
         panel, height = max(columns * tile, 3.9) + 0.6, rows * tile + 1.4
-        figure = match_figures.sheet(2 * panel, height)
+        figure = sheet(2 * panel, height)
         for side, state in enumerate(states):
             box = ((side + 0.4 / panel) / 2, 0.6 / height, columns * tile / panel / 2, rows * tile / height)
             board, setting = AxesBoard(figure.add_axes(box), scene.ground(state)), self._settings[side]
             board.tint(differing)
             board.draw(pieces[side])
-            title = f"{match_figures._clip(self._names[side], 24)}, round {state.round}"
-            match_figures._titles(board, title, match_figures._clip(f"in the end: {setting['outcome']}", 64))
-            key = [match_figures._side(setting, seat) for seat in range(ground["seats"])]
-            match_figures._key(board, [*key, Patch(color=TINT, label="differs")] if differing else key)
+            title = f"{shorten(self._names[side], 24)}, round {state.round}"
+            add_titles(board, title, shorten(f"in the end: {setting['outcome']}", 64))
+            key = [side_swatch(setting, seat) for seat in range(ground["seats"])]
+            add_key(board, [*key, Patch(color=TINT, label="differs")] if differing else key)
         return figure
 
-    def _still(self) -> tuple[Data, Data]:
-        return match_figures.bundle(self.draw())
+    def _still(self) -> Bundle:
+        return bundle(self.draw())
 
     def __repr__(self) -> str:
         where = self.parting
