@@ -109,7 +109,7 @@ class _Reader:
         """Weapons that could have hit something, with power that was thrown away instead."""
         state = self._state
         for piece in state.pieces() if spare else ():
-            armed = piece.player == self._player and piece.piece in ("tower", "cannon")
+            armed = piece.player == self._player and piece.piece in n.WEAPONS
             if armed and not piece.charges and _would_hit(state, piece, spare):
                 text = f"a {piece.piece} with a target was left uncharged, with power to spare"
                 origin = self._maker("build", piece.x, piece.y)

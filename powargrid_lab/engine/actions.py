@@ -1,9 +1,17 @@
 """What the mover can do during a turn, and at what price."""
 
+import numpy as np
+
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Game, Ints, Records
 from powargrid_lab.engine.network import distance, neighbour, spread
 from powargrid_lab.util.jit import helper
+
+# The tables of pieces and verbs, as arrays that compiled code can read.
+_IS_WEAPON = np.array([kind in n.WEAPONS for kind in n.KINDS])
+_KIND_BUILT = np.array([n.PIECES.index(verb.piece) if verb.piece else n.EMPTY for verb in n.VERBS])
+_DIRECTION_BUILT = np.array([n.DIRECTIONS.index(verb.direction or "north") for verb in n.VERBS])
+_BUILD_VERBS = np.flatnonzero(_KIND_BUILT != n.EMPTY)
 
 
 @helper
@@ -37,7 +45,7 @@ def price(game: Game, tiles: Records, verb: int, at: int, player: int) -> int:
             return n.NOT_YOUR_PLANT
         return n.ALREADY_OVERCHARGED if tile.overcharged else 0
     if verb == n.CHARGE:
-        if (tile.kind != n.TOWER and tile.kind != n.CANNON) or tile.owner != player:
+        if tile.owner != player or not _IS_WEAPON[tile.kind]:
             return n.NOT_YOUR_WEAPON
         if tile.distance == n.CUT_OFF:
             return n.IS_CUT_OFF
@@ -45,7 +53,7 @@ def price(game: Game, tiles: Records, verb: int, at: int, player: int) -> int:
             return n.FULLY_CHARGED
         return surcharged(game, game.charge_costs[tile.charges], int(tile.distance))
     steps = site(game, tiles, at, player)
-    return steps if steps < 0 else build_price(game, min(verb, n.CANNON), tile.kind, steps)
+    return steps if steps < 0 else build_price(game, _KIND_BUILT[verb], tile.kind, steps)
 
 
 @helper
@@ -72,11 +80,14 @@ def list_legal(game: Game, tiles: Records, out: Ints, verbs: int) -> int:
             if there == n.NOWHERE or (there != at and not _is_first_beside(game, tiles, there, at)):
                 continue
             steps = site(game, tiles, there, player)
-            for kind in range(n.CANNON + 1 if steps >= 0 else 0):
-                if 0 <= build_price(game, kind, tiles[there].kind, steps) <= power:
-                    for verb in range(kind, kind + (4 if kind == n.CANNON else 1)):
-                        out[count] = verb * len(tiles) + there
-                        count += 1
+            if steps < 0:
+                continue
+            replaced = tiles[there].kind
+            for index in range(len(_BUILD_VERBS)):
+                verb = _BUILD_VERBS[index]
+                if 0 <= build_price(game, _KIND_BUILT[verb], replaced, steps) <= power:
+                    out[count] = verb * len(tiles) + there
+                    count += 1
     out[count] = n.END * len(tiles)
     return count + 1
 
@@ -95,10 +106,10 @@ def _is_first_beside(game: Game, tiles: Records, empty: int, at: int) -> bool:
 
 @helper
 def build(game: Game, tiles: Records, verb: int, at: int) -> None:
-    tile, kind = tiles[at], min(verb, n.CANNON)
+    tile, kind = tiles[at], _KIND_BUILT[verb]
     tile.distance = 0 if kind == n.PLANT else distance(game, tiles, at, game.mover)
     tile.kind, tile.owner, tile.piece = kind, game.mover, at
-    tile.hp, tile.direction = game.hp[kind], verb - kind
+    tile.hp, tile.direction = game.hp[kind], _DIRECTION_BUILT[verb]
     tiles[0].queue = at
     spread(game, tiles, 1)
 

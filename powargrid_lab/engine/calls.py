@@ -1,10 +1,12 @@
-"""The doors from Python into the compiled rules. `games` is an array of one GAME record."""
+"""The compiled functions that Python calls. `games` is an array of one GAME record."""
 
 from powargrid_lab.engine import actions, network, turns
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Game, Ints, Records
 from powargrid_lab.engine.noise import noise
 from powargrid_lab.util.jit import compiled, helper
+
+_VERB_COUNT = len(n.VERBS)
 
 
 @compiled
@@ -19,9 +21,10 @@ def _apply(game: Game, tiles: Records, events: Records, action: int) -> int:
     if game.ending != n.PLAYING:
         return n.GAME_OVER
     verb, at = divmod(action, len(tiles))
-    if 0 <= verb < n.END:
+    ends_turn = verb == n.END or verb == n.RESIGN
+    if 0 <= verb < _VERB_COUNT and not ends_turn:
         return actions.act(game, tiles, verb, at)
-    if at != 0 or not n.END <= verb <= n.RESIGN:
+    if at != 0 or not ends_turn:
         return n.NO_SUCH_ACTION
     turns.end_turn(game, tiles, events, verb == n.RESIGN)
     return 0

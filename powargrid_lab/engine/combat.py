@@ -2,7 +2,8 @@
 
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Game, Records
-from powargrid_lab.engine.network import are_enemies, clear, neighbour, rewire
+from powargrid_lab.engine.network import are_enemies, clear, rewire
+from powargrid_lab.engine.ranges import cannon_shot, tower_columns, tower_rows
 from powargrid_lab.util.jit import helper
 
 
@@ -33,10 +34,11 @@ def hurt(game: Game, tiles: Records, events: Records, at: int, damage: int, sour
 @helper
 def fire_tower(game: Game, tiles: Records, events: Records, at: int) -> bool:
     """Hit every enemy piece in range, once. Return whether there was any."""
-    tower, reach, struck, structures_hit = tiles[at], game.range[n.TOWER], False, 0
-    for y in range(max(0, tower.y - reach), min(game.height, tower.y + reach + 1)):
-        across = reach - abs(y - tower.y)
-        for x in range(max(0, tower.x - across), min(game.width, tower.x + across + 1)):
+    tower, struck, structures_hit = tiles[at], False, 0
+    top, bottom = tower_rows(game, tower.y)
+    for y in range(top, bottom):
+        left, right = tower_columns(game, tower.x, y - tower.y)
+        for x in range(left, right):
             target = tiles[y * game.width + x]
             structure = 1 << target.structure if target.kind == n.STRUCTURE else 0
             if are_enemies(game, tower.owner, target.owner) and not structures_hit & structure:
@@ -48,15 +50,10 @@ def fire_tower(game: Game, tiles: Records, events: Records, at: int) -> bool:
 @helper
 def fire_cannon(game: Game, tiles: Records, events: Records, at: int) -> bool:
     """Hit the first enemy piece in the line of fire. Return whether there was one."""
-    cannon, shot = tiles[at], at
-    for _ in range(game.range[n.CANNON]):
-        shot = neighbour(game, tiles, shot, int(cannon.direction))
-        if shot == n.NOWHERE or tiles[shot].terrain == n.ROCK:
-            break
-        if are_enemies(game, cannon.owner, tiles[shot].owner):
-            hurt(game, tiles, events, shot, game.damage[n.CANNON], at)
-            return True
-    return False
+    _, target = cannon_shot(game, tiles, at, int(tiles[at].direction), tiles[at].owner)
+    if target != n.NOWHERE:
+        hurt(game, tiles, events, target, game.damage[n.CANNON], at)
+    return target != n.NOWHERE
 
 
 @helper

@@ -12,11 +12,15 @@ from powargrid_lab.engine import names as n
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Piece, State
 
-_SYMBOLS: dict[tuple[str, str | None], str] = {(piece, None): piece[0].upper() for piece in n.PIECES[: n.CANNON]}
-_SYMBOLS |= {("cannon", direction): arrow for direction, arrow in zip(n.DIRECTIONS, "^>v<", strict=True)}
+_SYMBOLS: dict[tuple[str, str | None], str] = {
+    (piece.name, n.DIRECTIONS[index] if piece.name in n.DIRECTED else None): symbol
+    for piece in n.PIECE_TYPES
+    for index, symbol in enumerate(piece.symbols)
+}
 _SYMBOLS["structure", None] = "X"
 _MEANINGS = {symbol: meaning for meaning, symbol in _SYMBOLS.items()}
-_PIECE = re.compile(r"([LPST^>v<])([0-7])(?::(\d+))?(\*{0,2})(!?)")
+_BUILDABLE = re.escape("".join(piece.symbols for piece in n.PIECE_TYPES))
+_PIECE = re.compile(f"([{_BUILDABLE}])" + r"([0-7])(?::(\d+))?(\*{0,2})(!?)")
 
 
 def words(state: State) -> list[list[str]]:

@@ -1,6 +1,6 @@
 """Actions by name, and their translation to and from the engine's integers."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from powargrid_lab.engine import names as n
 from powargrid_lab.errors import ArgumentError
@@ -17,18 +17,20 @@ class Move(NamedTuple):
     direction: str | None = None
 
 
+# Resigning has a code, but is not a move.
 _VERBS: dict[tuple[str, str | None, str | None], int] = {
-    **{("build", piece, None): kind for kind, piece in enumerate(n.PIECES[: n.CANNON])},
-    **{("build", "cannon", direction): n.CANNON + i for i, direction in enumerate(n.DIRECTIONS)},
-    ("charge", None, None): n.CHARGE,
-    ("overcharge", None, None): n.OVERCHARGE,
-    ("end", None, None): n.END,
+    verb: number for number, verb in enumerate(n.VERBS) if number != n.RESIGN
 }
-_WORDS = list(_VERBS)
+_LAST_VERB = max(_VERBS.values())
+
+
+def code_count(tiles: int) -> int:
+    """One more than the highest code that a move can have, on a board of so many tiles."""
+    return _LAST_VERB * tiles + (1 if _LAST_VERB == n.END else tiles)
 
 
 def checked(given: object) -> Move:
-    """A move of Python's own words and numbers, from a user's `Move`, its fields in a list, or `"end"`."""
+    """Turn a user's `Move`, a list of its fields, or `"end"` into a `Move`. Refuse anything else."""
     fields = [str(given)] if isinstance(given, str) else in_order(given) or []
     is_plain = all(field is None or isinstance(field, str) or is_number(field) for field in fields)
     if not is_plain or not 1 <= len(fields) <= len(Move._fields):
@@ -36,20 +38,22 @@ def checked(given: object) -> Move:
     return Move(*fields)
 
 
-def encode(width: int, height: int, action: str, x: Any, y: Any, piece: Any, direction: Any) -> int | str:
+def encode(
+    width: int, height: int, action: str, x: float | None, y: float | None, piece: str | None, direction: str | None
+) -> int | str:
     """The integer for an action or, if its arguments make no sense, the reason for refusing it."""
-    verb = _VERBS.get((action, piece, direction if piece == "cannon" else None))
+    verb = _VERBS.get((action, piece, direction if piece in n.DIRECTED else None))
     if verb is None:
         if (action, None, None) in _VERBS:
             return f"{action} takes no piece"
         if action != "build":
             return f"unknown action {action!r}"
-        if piece != "cannon":
+        if piece not in n.DIRECTED:
             return f"unknown piece {piece!r}; choose from {', '.join(n.PIECES)}"
-        return f"a cannon needs a direction: {', '.join(n.DIRECTIONS)}"
+        return f"a {piece} needs a direction: {', '.join(n.DIRECTIONS)}"
     if verb == n.END:
         return verb * width * height
-    if x not in range(width) or y not in range(height):
+    if x is None or y is None or x not in range(width) or y not in range(height):
         if y is None:
             return "a place is two numbers, such as tile.x and tile.y"
         return f"({x!r}, {y!r}) is not a tile of the board"
@@ -58,5 +62,5 @@ def encode(width: int, height: int, action: str, x: Any, y: Any, piece: Any, dir
 
 def decode(width: int, height: int, code: int) -> Move:
     verb, at = divmod(code, width * height)
-    action, piece, direction = _WORDS[verb]
+    action, piece, direction = n.VERBS[verb]
     return Move(action) if verb == n.END else Move(action, at % width, at // width, piece, direction)

@@ -10,16 +10,60 @@ TERRAINS = ("land", "water", "rock")
 TERRAIN_SYMBOLS = ".~#"
 LAND, WATER, ROCK = range(3)
 
-PIECES = ("line", "plant", "substation", "tower", "cannon")
-LINE, PLANT, SUBSTATION, TOWER, CANNON = range(5)
-EMPTY = -1
-KINDS, STRUCTURE = (*PIECES, "structure"), len(PIECES)  # only a map can place a structure
-
 DIRECTIONS = ("north", "east", "south", "west")
 
-# An action is `verb * number of tiles + tile`. Verbs up to CANNON + 3 build: one for each kind of
-# piece, and for each way that a cannon can face. END and RESIGN take tile 0.
-CHARGE, OVERCHARGE, END, RESIGN = range(CANNON + 4, CANNON + 8)
+
+class PieceType(NamedTuple):
+    """A piece that players can build. Its numbers are the fields of `Rules` that start with its name."""
+
+    name: str
+    symbols: str  # in a diagram: one letter or, for a piece that faces a direction, one symbol for each
+    is_weapon: bool = False
+
+
+PIECE_TYPES = (
+    PieceType("line", "L"),
+    PieceType("plant", "P"),
+    PieceType("substation", "S"),
+    PieceType("tower", "T", is_weapon=True),
+    PieceType("cannon", "^>v<", is_weapon=True),
+)
+PIECES = tuple(piece.name for piece in PIECE_TYPES)
+WEAPONS = tuple(piece.name for piece in PIECE_TYPES if piece.is_weapon)
+DIRECTED = tuple(piece.name for piece in PIECE_TYPES if len(piece.symbols) == len(DIRECTIONS))
+
+# A tile's `kind` is a place in KINDS, or EMPTY. Only a map can place a structure.
+KINDS = (*PIECES, "structure")
+LINE, PLANT, SUBSTATION, TOWER, CANNON = map(KINDS.index, ("line", "plant", "substation", "tower", "cannon"))
+STRUCTURE = KINDS.index("structure")
+EMPTY = -1
+
+
+class Verb(NamedTuple):
+    """An action without its tile."""
+
+    action: str
+    piece: str | None = None
+    direction: str | None = None
+
+
+# An action's code is `place in VERBS * number of tiles + tile`; "end" and "resign" take tile 0.
+# Saved matches and stores hold these codes, so add rows only at the end, and never change or remove one.
+VERBS = (
+    Verb("build", "line"),
+    Verb("build", "plant"),
+    Verb("build", "substation"),
+    Verb("build", "tower"),
+    Verb("build", "cannon", "north"),
+    Verb("build", "cannon", "east"),
+    Verb("build", "cannon", "south"),
+    Verb("build", "cannon", "west"),
+    Verb("charge"),
+    Verb("overcharge"),
+    Verb("end"),
+    Verb("resign"),
+)
+CHARGE, OVERCHARGE, END, RESIGN = (VERBS.index(Verb(action)) for action in ("charge", "overcharge", "end", "resign"))
 
 # A refusal is negative, so that one integer can be either a price or a refusal.
 REFUSALS = {

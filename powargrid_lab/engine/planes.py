@@ -1,6 +1,7 @@
 """A position as planes of numbers, for learning agents."""
 
-from typing import Any
+import numpy as np
+from numpy.typing import NDArray
 
 from powargrid_lab.engine import actions
 from powargrid_lab.engine import names as n
@@ -15,10 +16,13 @@ PLANES = (
     *("hp", "charges", "overcharged", "powered", "distance", "output", "own_power", "enemy_power", "round"),
 )
 _KIND, _FACING, _HP = (PLANES.index(name) for name in ("line", "facing_north", "hp"))
+_IS_DIRECTED = np.array([kind in n.DIRECTED for kind in n.KINDS])
 
 
 @compiled
-def observe(games: Records, tiles: Records, player: int, planes: Any, mask: Any, room: Ints) -> None:
+def observe(
+    games: Records, tiles: Records, player: int, planes: NDArray[np.float32], mask: NDArray[np.int8], room: Ints
+) -> None:
     """Fill zeroed `planes`, of shape (height, width, planes), and the `mask` of a player's legal actions."""
     game, enemy_power = games[0], 0
     for other in range(game.players):
@@ -32,7 +36,7 @@ def observe(games: Records, tiles: Records, player: int, planes: Any, mask: Any,
         if tile.kind != n.EMPTY:
             planes[y, x, 3 if tile.owner == player else 4 + are_enemies(game, player, tile.owner)] = 1
             planes[y, x, _KIND + tile.kind] = 1
-            planes[y, x, _FACING + tile.direction] = tile.kind == n.CANNON
+            planes[y, x, _FACING + tile.direction] = _IS_DIRECTED[tile.kind]
             planes[y, x, _HP], planes[y, x, _HP + 1], planes[y, x, _HP + 2] = tile.hp, tile.charges, tile.overcharged
             planes[y, x, _HP + 3], planes[y, x, _HP + 4] = tile.distance != n.CUT_OFF, max(0, tile.distance) / 10
             planes[y, x, _HP + 5] = tile.output / 100

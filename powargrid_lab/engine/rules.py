@@ -79,7 +79,7 @@ class Rules:
 RULE_NAMES = tuple(field.name for field in fields(Rules))
 
 
-def _checked(name: str, value: Any) -> int | tuple[int, ...]:
+def _checked(name: str, value: object) -> int | tuple[int, ...]:
     if name not in RULE_NAMES:
         raise ArgumentError(unknown("rule", name, RULE_NAMES))
     if name == "charge_costs":

@@ -1,4 +1,4 @@
-"""A position, and the friendly way to read and change it."""
+"""`State`: a position, with methods to read it and to play on from it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from powargrid_lab.engine import calls, moves
+from powargrid_lab.engine import calls, moves, ranges
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import EVENT, GAME, PER_PIECE_RULES, PER_PLAYER, PLAIN_RULES, TILE, Ints, Records
 from powargrid_lab.engine.rules import RULE_NAMES, Rules
@@ -16,7 +16,7 @@ from powargrid_lab.util.arguments import flag, is_several, whole_number
 _NO_EVENTS = np.zeros(0, EVENT)
 _MAX_CODE = 2**63 - 1
 
-Action: TypeAlias = int | np.integer[Any] | moves.Move | str
+Action: TypeAlias = int | np.integer | moves.Move | str
 
 
 class Piece(NamedTuple):
@@ -79,7 +79,7 @@ class State:
         return State(self.memory)
 
     def become(self, other: "State") -> None:
-        """Take on another position of the same game: a copy that allocates nothing."""
+        """Overwrite this position with another of the same game, without allocating memory."""
         self.memory[:] = other.memory
 
     def __reduce__(self) -> tuple[type["State"], tuple[bytearray]]:
@@ -94,13 +94,13 @@ class State:
         codes = [self._code(action) for action in actions]
         return calls.apply_all(self.games, self.tiles, _NO_EVENTS, np.array(codes, np.int64))
 
-    def _code(self, action: Any) -> int:
+    def _code(self, action: Action) -> int:
         # Searches come this way for every action, so the two usual types are let through first.
         if type(action) is np.int64 or (type(action) is int and abs(action) <= _MAX_CODE):
             return action  # type: ignore[return-value]
         if isinstance(action, str) or is_several(action):
             return self.encode(action)
-        return whole_number("An action that is not a Move", action, 0, self.resign_action)
+        return whole_number("An action that is not a Move", action, 0, max(self.resign_action, self.action_count - 1))
 
     def events_of(self, action: Action) -> Records:
         """What ending the turn with `action` would cause, as EVENT records. Nothing changes."""
@@ -128,23 +128,39 @@ class State:
         seed = whole_number("seed", seed, -(2**63), 2**64 - 1)
         return calls.playout(self.games, self.tiles, _NO_EVENTS, self._room(), seed, limit, verbs)
 
-    def encode(self, move: Sequence[Any] | str) -> int:
+    def encode(self, move: object) -> int:
         """The action for a `Move`."""
         code = moves.encode(self.width, self.height, *moves.checked(move))
         if isinstance(code, str):
             raise ArgumentError(f"{move} is no action: {code}.")
         return code
 
-    def decode(self, action: Any) -> moves.Move:
+    def decode(self, action: object) -> moves.Move:
         """The `Move` for an action."""
-        if not (type(action) in (int, np.int64) and 0 <= action <= self.end_action):
-            action = whole_number("An action", action, 0, self.end_action)
-        return moves.decode(self.width, self.height, int(action))
+        last = self.action_count - 1
+        if isinstance(action, (int, np.int64)) and type(action) is not bool and 0 <= action <= last:
+            return moves.decode(self.width, self.height, int(action))
+        return moves.decode(self.width, self.height, whole_number("An action", action, 0, last))
+
+    def covered(self, player: int, weapon: str, x: int, y: int, direction: str | None = None) -> list[ranges.Covered]:
+        """The tiles that a weapon of `player` at `(x, y)` would cover, whether or not one stands there."""
+        if weapon not in n.WEAPONS:
+            raise ArgumentError(unknown("weapon", weapon, n.WEAPONS))
+        if weapon in n.DIRECTED and direction not in n.DIRECTIONS:
+            raise ArgumentError(f"A {weapon} needs a direction: {', '.join(n.DIRECTIONS)}.")
+        player = whole_number("player", player, 0, self.games["players"].item() - 1)
+        x, y = whole_number("x", x, 0, self.width - 1), whole_number("y", y, 0, self.height - 1)
+        return ranges.covered(self.games, self.tiles, player, weapon, x, y, direction if weapon in n.DIRECTED else None)
 
     def _room(self) -> Ints:
         if self._actions is None:
-            self._actions = np.empty(self.end_action + 1, np.int64)
+            self._actions = np.empty(self.action_count, np.int64)
         return self._actions
+
+    @property
+    def action_count(self) -> int:
+        """The size of the action space: every move's code is below this."""
+        return moves.code_count(len(self.tiles))
 
     @property
     def end_action(self) -> int:
@@ -208,7 +224,7 @@ class State:
                 n.KINDS[kind],
                 hp,
                 charges,
-                n.DIRECTIONS[direction] if kind == n.CANNON else None,
+                n.DIRECTIONS[direction] if n.KINDS[kind] in n.DIRECTED else None,
                 bool(overcharged),
                 None if distance == n.CUT_OFF else distance,
             )

@@ -4,15 +4,15 @@ Tiles are numbered row by row. A tile's key is `g + weight * h`, which makes the
 Dijkstra or weighted A*; with an infinite weight the key is `h` alone, and the search is greedy.
 """
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numba import int64
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from powargrid_lab.engine.layout import Ints, Records
 from powargrid_lab.search import estimates, frontier, steps
+from powargrid_lab.search.bits import lowest_bit
 from powargrid_lab.search.frontier import NONE
 from powargrid_lab.search.steps import ROOT_2, Floats
 from powargrid_lab.util.jit import compiled, helper
@@ -39,7 +39,7 @@ def run(
     limit: float,
     given_h: bool,
     g: Floats,
-    h: Any,
+    h: Floats,
     marks: Marks,
     queues: Records,
     entries: Records,
@@ -105,7 +105,7 @@ def run(
         better = steps.improving(cost, g, at, x, y, width, height, diagonal)
         in_corridor = has_walls and better & (better - 1) == 0
         while better:
-            step = trailing_zeros(better)
+            step = lowest_bit(better)
             better &= better - 1
             dx, dy = steps.offset(step)
             there = np.uint32(at + dy * width + dx)

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numba import int64
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from powargrid_lab.engine.layout import Records
+from powargrid_lab.search.bits import lowest_bit
 from powargrid_lab.util.jit import helper
 
 BUCKETS = 4096
@@ -102,7 +102,7 @@ def _lowest_bucket(queue: Frontier) -> int:
     while True:
         bits = queue.filled[(lowest & (BUCKETS - 1)) >> 6] >> np.uint64(lowest & 63)
         if bits:
-            queue.lowest = lowest + np.int64(trailing_zeros(bits))
+            queue.lowest = lowest + lowest_bit(bits)
             return int(queue.lowest & (BUCKETS - 1))
         lowest = (lowest | 63) + 1
 

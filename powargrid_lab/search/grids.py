@@ -1,14 +1,12 @@
 """Reading a user's grid of costs or estimates."""
 
-from typing import Any
-
 import numpy as np
 
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.search.steps import Floats
 
 
-def as_numbers(name: str, values: Any) -> Floats:
+def as_numbers(name: str, values: object) -> Floats:
     """`values` as an array of floats, which may share their memory.
 
     NumPy would turn walls marked True, or masked out, into tiles that can be walked on. Those are refused.

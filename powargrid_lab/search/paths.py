@@ -2,15 +2,14 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import NamedTuple, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.search.astar import Floats
-from powargrid_lab.search.detours import Detours
 from powargrid_lab.search.grids import as_numbers
 from powargrid_lab.search.searcher import Searcher, describe_bad_value
 from powargrid_lab.util.arguments import flag, is_number
@@ -18,7 +17,6 @@ from powargrid_lab.util.arguments import flag, is_number
 MAX_TILES = 2**26
 MAX_KEPT_TILES = 2**21  # the memory of a search on a larger grid is given back
 
-Search = TypeVar("Search", Searcher, Detours)
 _NOT_NUMBERS = (bool, np.bool_)
 _thread = threading.local()
 
@@ -38,7 +36,7 @@ class Tiles(Sequence[tuple[int, int]]):
     def __getitem__(self, index: int) -> tuple[int, int]: ...
     @overload
     def __getitem__(self, index: slice) -> list[tuple[int, int]]: ...
-    def __getitem__(self, index: int | slice) -> Any:
+    def __getitem__(self, index: int | slice) -> tuple[int, int] | list[tuple[int, int]]:
         if isinstance(index, slice):
             return list(Tiles(self._numbers[index], self._width))
         y, x = divmod(int(self._numbers[index]), self._width)
@@ -48,7 +46,7 @@ class Tiles(Sequence[tuple[int, int]]):
         y, x = np.divmod(self._numbers, self._width)
         return zip(x.tolist(), y.tolist(), strict=True)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[np.generic]:
         return np.column_stack(np.divmod(self._numbers, self._width)[::-1]).astype(dtype or np.int64)
 
     def __eq__(self, other: object) -> bool:
@@ -68,8 +66,8 @@ class Path(NamedTuple):
 
 def find_path(
     cost: ArrayLike,
-    starts: Sequence[Any],
-    goals: Sequence[Any],
+    starts: Sequence[Sequence[int]],
+    goals: Sequence[Sequence[int]],
     diagonal: bool = False,
     *,
     weight: float = 1.0,
@@ -90,23 +88,18 @@ def find_path(
     if not ((type(weight) is float or is_number(weight)) and weight >= 0):
         raise ArgumentError(f"weight must be a number that is 0 or more, not {weight!r}.")
     sources, targets = _numbers("starts", starts, width, height), _numbers("goals", goals, width, height)
-    costs = grid.ravel()
-    plain = len(sources) == len(targets) == 1 and not diagonal and weight == 1 and heuristic is None
-    if plain and costs[targets[0]] == 1 and (found := _kept(Detours, width, height).run(costs, *sources, *targets)):
-        path, expanded = found
-        return Path(Tiles(path.copy(), width), len(path) - 1.0 if len(path) else np.inf, expanded)
-    searcher, ends = _kept(Searcher, width, height), (np.array(sources, np.int64), np.array(targets, np.int64))
-    path = searcher.run(costs, *ends, diagonal=diagonal, weight=weight, h=heuristic)
+    searcher, ends = _searcher(width, height), (np.array(sources, np.int64), np.array(targets, np.int64))
+    path = searcher.run(grid.ravel(), *ends, diagonal=diagonal, weight=weight, h=heuristic)
     return Path(Tiles(path.copy(), width), searcher.cost, searcher.expanded)
 
 
-def _kept(kind: type[Search], width: int, height: int) -> Search:
-    """A search of this kind and size: the one that this thread used last, if it fits."""
-    search = getattr(_thread, kind.__name__, None)
-    if search is None or search.width != width or search.height != height:
-        search = kind(width, height)
-        setattr(_thread, kind.__name__, search if width * height <= MAX_KEPT_TILES else None)
-    return search
+def _searcher(width: int, height: int) -> Searcher:
+    """A searcher for grids of this size. Each thread reuses its last one if the size is the same."""
+    searcher: Searcher | None = getattr(_thread, "searcher", None)
+    if searcher is None or searcher.width != width or searcher.height != height:
+        searcher = Searcher(width, height)
+        _thread.searcher = searcher if width * height <= MAX_KEPT_TILES else None
+    return searcher
 
 
 def _grid(name: str, values: ArrayLike) -> Floats:
@@ -126,7 +119,7 @@ def _estimates(heuristic: ArrayLike, cost: Floats) -> Floats:
     return grid.ravel()
 
 
-def _numbers(name: str, tiles: Sequence[Any], width: int, height: int) -> list[int]:
+def _numbers(name: str, tiles: Sequence[Sequence[int]], width: int, height: int) -> list[int]:
     numbers = []
     try:
         for x, y in tiles:

@@ -1,7 +1,5 @@
 """A position as NumPy grids, for cost functions and agents written in Python."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,7 +23,7 @@ class Position(Independent):
         """A copy of the position, to try actions on."""
         return self._state.copy()
 
-    def _grid(self, field: str) -> NDArray[Any]:
+    def _grid(self, field: str) -> NDArray[np.int64]:
         return self._state.tiles[field].astype(np.int64).reshape(self.shape)
 
     @property

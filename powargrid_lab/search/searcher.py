@@ -1,7 +1,5 @@
 """The memory that a search works in, kept from one search to the next."""
 
-from typing import Any
-
 import numpy as np
 
 from powargrid_lab.engine.layout import Ints, Records
@@ -48,12 +46,12 @@ class Searcher:
         Tiles dearer to reach than `limit` are left alone.
         """
         given_h = h is not None and weight > 0
-        how = (self.width, bool(diagonal), float(weight), float(limit), bool(given_h))
+        problem = (cost, starts, goals, self.width, bool(diagonal), float(weight), float(limit), bool(given_h))
         estimates = h if h is not None and given_h else self._h
         rows = np.empty(4 * len(cost), astar.TRACE) if trace else None
         while True:
-            memory: list[Any] = [self.g, estimates, self._marks, self._queue, self._entries, self._path, rows]
-            first, self.cost, self.expanded, traced = astar.run(cost, starts, goals, *how, *memory)
+            arguments = (*problem, self.g, estimates, self._marks, self._queue, self._entries, self._path, rows)
+            first, self.cost, self.expanded, traced = astar.run(*arguments)
             if first == astar.BAD_COST:
                 raise ArgumentError(describe_bad_value("cost", cost, self.width))
             if first == astar.OUT_OF_ROOM:

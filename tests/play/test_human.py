@@ -9,7 +9,7 @@ import powargrid_lab as pl
 from powargrid_lab import Move
 from powargrid_lab.cli.commands import main
 from powargrid_lab.engine import names as n
-from powargrid_lab.play.options import Ranges, offers
+from powargrid_lab.play.options import offers
 from powargrid_lab.views.widgets.playing import STALE
 
 
@@ -194,7 +194,7 @@ def test_previews_agree_with_the_engine(name):
     match, shots = pl.Match(name, ["skirmish", "skirmish"], seed=1), 0
     while not match.step_turn().result:
         state = match.state
-        listed, ranges = list(offers(state)), Ranges(state)
+        listed = list(offers(state))
         legal = {(move.piece or move.action, move.x, move.y) for move in map(state.decode, state.legal_actions()[:-1])}
         assert {offer[:3] for offer in listed if offer.legal} == legal
         state.games["power"] = 1000
@@ -204,7 +204,7 @@ def test_previews_agree_with_the_engine(name):
             trial.apply(state.encode(Move("charge", x, y)))
             events = trial.events_of(trial.end_action)
             hit = events["tile"][(events["event"] == n.HIT) & (events["source"] == y * state.width + x)].tolist()
-            covered = ranges.tower(state.mover, x, y) if tool == "tower" else ranges.cannon(state.mover, x, y, way)
+            covered = state.covered(state.mover, tool, x, y, way)
             assert [row * state.width + column for column, row, target in covered if target] == hit
             shots += len(hit)
     assert shots > 0

@@ -94,7 +94,7 @@ def pieces(given: object, ground: Ground, player: int) -> tuple[Piece, ...]:
             {"action": "build", **table}, ground, f"Player {player}'s piece at [{x}, {y}]"
         )
         hp = whole_number(f"hp at [{x}, {y}]", table["hp"], 1, MAX_VALUE) if "hp" in table else None
-        most = 2 if piece in ("tower", "cannon") else 0
+        most = 2 if piece in n.WEAPONS else 0
         charges = whole_number(f"charges at [{x}, {y}]", table.get("charges", 0), 0, most)
         found.append(Piece(x, y, player, str(piece), hp, charges, direction))
     return tuple(found)

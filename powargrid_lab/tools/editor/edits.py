@@ -54,7 +54,7 @@ def paint(map: Map, brush: Brush, tiles: Iterable[Tile]) -> Map:
         return with_seat(map, brush.seat, plants=seat.plants + tiles)
     if brush.kind == "structure":
         return _build(map, Structure(brush.name, brush.seat, brush.hp, tiles))
-    direction = brush.direction if brush.kind == "cannon" else None
+    direction = brush.direction if brush.kind in n.DIRECTED else None
     pieces = tuple(Piece(x, y, brush.seat, brush.kind, direction=direction) for x, y in tiles)
     return with_seat(map, brush.seat, pieces=seat.pieces + pieces)
 

@@ -10,9 +10,9 @@ from powargrid_lab.engine.layout import Ints, Records
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.players.lua.probes import Request
 from powargrid_lab.search.astar import EXPANDED, Floats
+from powargrid_lab.search.remaining import remaining
 from powargrid_lab.search.searcher import Searcher
 from powargrid_lab.tools.pathlab.board import tiles_of
-from powargrid_lab.tools.pathlab.remaining import remaining
 from powargrid_lab.util.arguments import whole_number
 from powargrid_lab.util.copying import Independent
 

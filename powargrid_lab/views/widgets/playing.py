@@ -11,7 +11,7 @@ from powargrid_lab.engine import names as n
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.play import in_words
-from powargrid_lab.play.options import Ranges, offers
+from powargrid_lab.play.options import offers
 from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.views import assets
 from powargrid_lab.views.scenes import scene
@@ -136,15 +136,12 @@ def _ending(timeline: Timeline, end: State, humans: Sequence[int]) -> Data:
 
 def _ranges(state: State, sites: Sequence[tuple[str, int, int]]) -> Data:
     """By "x,y" for a weapon that stands there, and by "x,y,tower" or "x,y,east" for one that could be built."""
-    ranges, found = Ranges(state), {}
+    found = {}
     for piece in state.pieces():
-        if piece.piece == "tower":
-            found[f"{piece.x},{piece.y}"] = ranges.tower(piece.player, piece.x, piece.y)
-        elif piece.direction:
-            found[f"{piece.x},{piece.y}"] = ranges.cannon(piece.player, piece.x, piece.y, piece.direction)
+        if piece.piece in n.WEAPONS:
+            found[f"{piece.x},{piece.y}"] = state.covered(piece.player, piece.piece, piece.x, piece.y, piece.direction)
     for tool, x, y in sites:
-        if tool == "tower":
-            found[f"{x},{y},tower"] = ranges.tower(state.mover, x, y)
-        elif tool == "cannon":
-            found |= {f"{x},{y},{way}": ranges.cannon(state.mover, x, y, way) for way in n.DIRECTIONS}
+        if tool in n.WEAPONS:
+            for direction in n.DIRECTIONS if tool in n.DIRECTED else [None]:
+                found[f"{x},{y},{direction or tool}"] = state.covered(state.mover, tool, x, y, direction)
     return found
