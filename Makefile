@@ -21,12 +21,14 @@ test-oldest: $(OLDEST)/installed
 test-notebooks: .venv/installed-test
 	$(BIN)/pytest -m notebooks $(ARGS)
 
-lint: .venv/installed-lint
+lint: .venv/installed-lint node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	luacheck --quiet ai_scripts powargrid_lab solutions
+	node_modules/.bin/tsc --noEmit
+	node_modules/.bin/biome check --error-on-warnings
 
 bench: .venv/installed-bench
 	$(BIN)/pip install --quiet --no-deps kaggle-environments
@@ -45,6 +47,10 @@ $(OLDEST)/installed: pyproject.toml tests/oldest.txt | .venv/installed-oldest
 	$(BIN)/uv venv --quiet --python $(BIN)/python $(OLDEST)
 	$(BIN)/uv pip install --quiet --python $(OLDEST) --resolution lowest-direct --constraint tests/oldest.txt \
 		--editable . --requirement pyproject.toml --extra test
+	touch $@
+
+node_modules/installed: package.json
+	npm install --no-audit --no-fund
 	touch $@
 
 .venv/installed-%: pyproject.toml | $(BIN)/python

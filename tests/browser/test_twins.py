@@ -29,7 +29,7 @@ def in_browser(page):
 
     def in_browser(function, rows):
         calls = f"return JSON.parse(rows).map((row) => ({function})(...row));"
-        return page.evaluate(f"(rows) => {{ {assets.module('panels.js')}\n{calls} }}", json.dumps(rows))
+        return page.evaluate(f"(rows) => {{ {assets.module('viewer/panels.js')}\n{calls} }}", json.dumps(rows))
 
     return in_browser
 

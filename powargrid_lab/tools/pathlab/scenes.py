@@ -18,7 +18,7 @@ from powargrid_lab.views.scenes.scene import Data
 
 
 def live(experiment: Experiment) -> Data:
-    """The parts of the widget. `views/web/lab/lab_scene.js` lists their fields."""
+    """The parts of the widget. `views/web/lab/scene.js` lists their fields."""
     return {
         "ground": experiment.board.ground,
         "board": _board(experiment),

@@ -1,4 +1,4 @@
-"""The A* lab as a still picture, in the manner of `web/lab/lab_drawing.js`."""
+"""The A* lab as a still picture, in the manner of `web/lab/drawing.js`."""
 
 import json
 import math
@@ -26,7 +26,7 @@ from powargrid_lab.views.figures.picture import PLAIN_TEXT, SCREEN_DPI, Picture
 from powargrid_lab.views.scenes.heat import short
 from powargrid_lab.views.scenes.scene import Data
 
-COLOURS: Data = json.loads(read("lab/lab_art.json"))
+COLOURS: Data = json.loads(read("lab/art.json"))
 MOST_SHAPES = 128 * 128  # the terrain of a larger board is one image
 
 Grid = NDArray[np.float64]

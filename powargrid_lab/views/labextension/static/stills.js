@@ -45,7 +45,8 @@ export function showStills(cell) {
   // Once for a burst of changes, and after JupyterLab has dealt with them.
   let timer = 0;
   function updateSoon() {
-    timer ||= setTimeout(() => {
+    if (timer) return;
+    timer = setTimeout(() => {
       timer = 0;
       update();
     });

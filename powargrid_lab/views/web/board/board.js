@@ -1,11 +1,11 @@
 // A board on a canvas: it draws a picture, zooms, and says which tile is under the pointer. It knows nothing of matches.
 
 import ART from "../common/art.json" with { type: "json" };
+import { isDark, watchTheme } from "../common/theme.js";
 import { Gestures } from "./gestures.js";
 import { drawFrame, drawHeat, drawHeatLabels, drawPath } from "./overlays.js";
-import { LABELS_FROM, drawPieces, drawTerrain, drawWires } from "./pieces.js";
+import { drawPieces, drawTerrain, drawWires, LABELS_FROM } from "./pieces.js";
 import { tileKey } from "./scene.js";
-import { isDark, watchTheme } from "../common/theme.js";
 import { Viewport } from "./viewport.js";
 import { ZOOM_GUTTER, ZoomButtons } from "./zoom_buttons.js";
 
@@ -82,7 +82,7 @@ export class Board {
     if (heat) drawHeat(pen, heat);
     under?.(pen);
     drawWires(pen, pieces);
-    paths.forEach((path, style) => drawPath(pen, path.tiles, style));
+    for (const [style, path] of paths.entries()) drawPath(pen, path.tiles, style);
     drawPieces(pen, pieces, new Set(labelled?.cells.map(([x, y]) => tileKey(x, y))));
     for (const tile of chosen) drawFrame(pen, tile);
     sketch?.(pen);
@@ -203,7 +203,8 @@ export class Board {
     ctx.fillStyle = this.theme.muted;
     for (let number = 0; number < Math.max(grid.length, grid[0].length); number += every) {
       const [across, down] = [hidden.x, hidden.y].map((length) => (number + 0.5) * tile - length);
-      if (number < grid[0].length && across >= 0 && across < size.x) ctx.fillText(String(number), ruler + across, ruler / 2 + 1);
+      if (number < grid[0].length && across >= 0 && across < size.x)
+        ctx.fillText(String(number), ruler + across, ruler / 2 + 1);
       if (number < grid.length && down >= 0 && down < size.y) ctx.fillText(String(number), ruler / 2, ruler + down);
     }
   }

@@ -97,7 +97,10 @@ function shot({ ctx, theme }, { x, y, from_x, from_y, by, cause }, flown) {
   const [tipX, tipY] = [from_x + (x - from_x) * flown, from_y + (y - from_y) * flown];
   const weight = cause === "cannon" ? 1.7 : 1;
   ctx.lineCap = "round";
-  for (const [colour, width] of /** @type {const} */ ([[theme.sides[by], 0.12], [theme.spark, 0.05]])) {
+  for (const [colour, width] of /** @type {const} */ ([
+    [theme.sides[by], 0.12],
+    [theme.spark, 0.05],
+  ])) {
     ctx.strokeStyle = ctx.fillStyle = colour;
     ctx.lineWidth = width * weight;
     ctx.beginPath();

@@ -41,7 +41,10 @@ export function drawPath(pen, tiles, style = 0) {
   ctx.save();
   ctx.lineCap = "round";
   ctx.setLineDash(ART.dashes[style % ART.dashes.length].map((length) => length * scale));
-  for (const [colour, width] of /** @type {const} */ ([[theme.paper, 0.13], [theme.ink, 0.075]])) {
+  for (const [colour, width] of /** @type {const} */ ([
+    [theme.paper, 0.13],
+    [theme.ink, 0.075],
+  ])) {
     ctx.strokeStyle = ctx.fillStyle = colour;
     ctx.lineWidth = width * scale;
     ctx.beginPath();
@@ -57,7 +60,10 @@ export function drawPath(pen, tiles, style = 0) {
 /** A frame around a tile that shows on any colour. @param {Pen} pen @param {Tile} tile */
 export function drawFrame(pen, [x, y], colour = pen.theme.ink, width = 0.075) {
   const { ctx, theme } = pen;
-  for (const [style, extra] of /** @type {const} */ ([[theme.paper, 0.06], [colour, 0]])) {
+  for (const [style, extra] of /** @type {const} */ ([
+    [theme.paper, 0.06],
+    [colour, 0],
+  ])) {
     ctx.strokeStyle = style;
     ctx.lineWidth = (width + extra) * markScale(pen);
     ctx.strokeRect(x - 0.52, y - 0.52, 1.04, 1.04);
@@ -70,12 +76,20 @@ export function drawBrackets(pen, [x, y], colour = pen.theme.ink) {
   const scale = markScale(pen);
   const reach = 0.5 + 0.07 * scale;
   ctx.beginPath();
-  for (const [across, down] of [[-1, -1], [1, -1], [1, 1], [-1, 1]]) {
+  for (const [across, down] of [
+    [-1, -1],
+    [1, -1],
+    [1, 1],
+    [-1, 1],
+  ]) {
     ctx.moveTo(x + across * (reach - 0.25), y + down * reach);
     ctx.lineTo(x + across * reach, y + down * reach);
     ctx.lineTo(x + across * reach, y + down * (reach - 0.25));
   }
-  for (const [style, width] of /** @type {const} */ ([[theme.paper, 0.11], [colour, 0.06]])) {
+  for (const [style, width] of /** @type {const} */ ([
+    [theme.paper, 0.11],
+    [colour, 0.06],
+  ])) {
     ctx.strokeStyle = style;
     ctx.lineWidth = width * scale;
     ctx.stroke();

@@ -1,8 +1,8 @@
 // Terrain and pieces on a canvas.
 
 import ART from "../common/art.json" with { type: "json" };
-import { tileKey } from "./scene.js";
 import { mix } from "../common/theme.js";
+import { tileKey } from "./scene.js";
 
 /**
  * @import { Ground, Piece } from "./scene.js"
@@ -17,7 +17,7 @@ import { mix } from "../common/theme.js";
 
 export const DETAIL_FROM = 10; // pixels to a tile
 export const LABELS_FROM = 20;
-const DIRECTIONS = ["north", "east", "south", "west"];
+export const DIRECTIONS = ["north", "east", "south", "west"];
 
 const SHAPES = Object.fromEntries(Object.entries(ART.shapes).map(([name, parts]) => [name, parts.map(tracePart)]));
 
@@ -159,12 +159,17 @@ export function drawPieces(pen, pieces, labelled) {
 function drawStructures(pen, pieces) {
   const { ctx, theme, ground, tile } = pen;
   const { casing, core, mortar, nameSize, nameLift, barTop } = ART.structure;
-  const parts = new Map(pieces.filter((each) => each[3] === "structure").map((each) => [tileKey(each[0], each[1]), each]));
+  const parts = new Map(
+    pieces.filter((each) => each[3] === "structure").map((each) => [tileKey(each[0], each[1]), each]),
+  );
   for (const { name, hp: full, tiles, slabs, plate } of ground.structures ?? []) {
     const part = parts.get(tileKey(...tiles[0]));
     if (!part) continue;
     const [side, hp] = [theme.sides[part[2]], part[4]];
-    for (const [colour, size] of /** @type {[string, number][]} */ ([[theme.outline, casing], [side, core]])) {
+    for (const [colour, size] of /** @type {[string, number][]} */ ([
+      [theme.outline, casing],
+      [side, core],
+    ])) {
       ctx.fillStyle = colour;
       for (const [x, y, across, down] of slabs) ctx.fillRect(x - size / 2, y - size / 2, size + across, size + down);
     }

@@ -22,10 +22,12 @@ class HeatScale {
   constructor(values) {
     const sizes = values.filter(Boolean).map(Math.abs);
     const [least, most] = sizes.length ? [Math.min(...sizes), Math.max(...sizes)] : [1, 1];
-    [this.low, this.high] = [Math.min(...values), Math.max(...values)];
+    this.low = Math.min(...values);
+    this.high = Math.max(...values);
     this.log = most > SCALE.logFromRatio * least;
     this.unit = Math.max(least, most / 10 ** SCALE.maxDecades);
-    [this.start, this.end] = [this.stretch(this.low), this.stretch(this.high)];
+    this.start = this.stretch(this.low);
+    this.end = this.stretch(this.high);
   }
 
   /** @param {number} value */

@@ -61,6 +61,15 @@ export function sameTile(a, b) {
   return a !== null && b !== null && a[0] === b[0] && a[1] === b[1];
 }
 
+/** The tiles after `from` on the way to `to`, so that a quick stroke leaves no gaps.
+ * @param {Tile} from @param {Tile} to @returns {Tile[]} */
+export function tilesTowards([x, y], [toX, toY]) {
+  const steps = Math.max(Math.abs(toX - x), Math.abs(toY - y));
+  const along = (/** @type {number} */ a, /** @type {number} */ b, /** @type {number} */ i) =>
+    Math.round(a + ((b - a) * (i + 1)) / steps);
+  return Array.from({ length: steps }, (_, i) => [along(x, toX, i), along(y, toY, i)]);
+}
+
 /** The position after `done` steps of a turn. @param {Turn} turn @param {number} done @returns {Position} */
 export function positionAfter(turn, done) {
   if (done > turn.steps.length) return turn.end;

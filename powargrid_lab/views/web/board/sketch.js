@@ -19,12 +19,16 @@ export function drawSketch(pen, drawings) {
   for (const { kind, name, tiles } of drawings) {
     const [x, y] = tiles[tiles.length - 1];
     const radius = kind === "mark" ? 0.46 : 0.06;
-    tiles.forEach((tile, index) => (index ? lines.lineTo(...tile) : lines.moveTo(...tile)));
+    lines.moveTo(...tiles[0]);
+    for (const tile of tiles.slice(1)) lines.lineTo(...tile);
     lines.moveTo(x + radius, y);
     lines.arc(x, y, radius, 0, 2 * Math.PI);
     notes.set(tileKey(x, y), { x, y, name });
   }
-  for (const [colour, width] of /** @type {const} */ ([[theme.paper, 0.13], [theme.chalk, 0.07]])) {
+  for (const [colour, width] of /** @type {const} */ ([
+    [theme.paper, 0.13],
+    [theme.chalk, 0.07],
+  ])) {
     Object.assign(ctx, { strokeStyle: colour, lineWidth: width * Math.max(1, 20 / pen.tile) });
     ctx.stroke(lines);
   }
@@ -44,7 +48,8 @@ export function gridAsDecision({ step, name, values }) {
   return {
     ...{ number: null, step, kind: name, source: null, candidates: [], chosen: [], paths: [], values },
     get heat() {
-      return (heat ??= heatOfValues(values));
+      heat ??= heatOfValues(values);
+      return heat;
     },
   };
 }

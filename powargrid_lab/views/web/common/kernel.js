@@ -3,10 +3,24 @@
 
 import { make } from "./dom.js";
 
+/**
+ * @typedef {{connect?: (listener: () => void) => void, disconnect?: (listener: () => void) => void}} Signal
+ *
+ * @typedef {object} Model What anywidget gives a widget.
+ * @property {(trait: string) => any} get
+ * @property {(event: string, listener: Function) => void} on
+ * @property {(event: string, listener: Function) => void} off
+ * @property {(message: object) => void} send
+ * @property {{kernel?: {disposed?: Signal}}} [widget_manager]
+ *
+ * @typedef {{type: string, id: string, value: unknown, error: string | null}} Reply
+ */
+
 const KERNEL_PATIENCE_MS = 4000;
 const NO_ANSWER =
   "The kernel has not answered. It may be busy: wait, or interrupt it. If it was restarted, run this cell again.";
-const KERNEL_GONE = "The kernel was restarted or stopped. To use this again, run this cell again, after those above it.";
+const KERNEL_GONE =
+  "The kernel was restarted or stopped. To use this again, run this cell again, after those above it.";
 
 export class KernelLink {
   /** All views of a widget hear all its messages, so each has a name. */
@@ -15,7 +29,7 @@ export class KernelLink {
   notice = Object.assign(make("div", "unanswered"), { role: "status" });
   /** The serial number of the latest request. */
   asked = 0;
-  /** @type {Map<string, (reply: {value: any, error: string | null}) => void>} */
+  /** @type {Map<string, (reply: {value: unknown, error: string | null}) => void>} */
   #waiting = new Map();
   /** @type {(() => void)[]} */
   #cleanUps = [];
@@ -23,10 +37,10 @@ export class KernelLink {
   #timer = 0;
   #model;
 
-  /** @param {any} model */
+  /** @param {Model} model */
   constructor(model) {
     this.#model = model;
-    this.on("msg:custom", (/** @type {any} */ message) => {
+    this.on("msg:custom", (/** @type {Reply} */ message) => {
       if (message.type !== "done" || !this.#waiting.has(message.id)) return;
       this.#waiting.get(message.id)?.(message);
       // Requests are answered in order, so any before this one were lost.

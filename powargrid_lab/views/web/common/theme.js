@@ -20,12 +20,23 @@ export function watchTheme(callback, signal) {
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", callback, { signal });
 }
 
+/** A board's `onTheme`, which hands the theme to the style sheets.
+ * @param {HTMLElement} root @returns {(theme: Theme, dark: boolean) => void} */
+export function themeRoot(root) {
+  return (theme, dark) => {
+    root.dataset.theme = dark ? "dark" : "light";
+    for (const [seat, colour] of theme.sides.entries()) root.style.setProperty(`--pg-side-${seat}`, colour);
+  };
+}
+
 /** The `#rrggbb` colour that is `share` of the way from `first` to `second`.
  * @param {string} first @param {string} second @param {number} share */
 export function mix(first, second, share) {
   const channels = [1, 3, 5].map((at) => {
     const [a, b] = [first, second].map((colour) => parseInt(colour.slice(at, at + 2), 16));
-    return roundToEven(a + (b - a) * share).toString(16).padStart(2, "0");
+    return roundToEven(a + (b - a) * share)
+      .toString(16)
+      .padStart(2, "0");
   });
   return `#${channels.join("")}`;
 }

@@ -2,7 +2,9 @@
 
 import { remoteViewer } from "./remote.js";
 
+/** @import { Model } from "../common/kernel.js" */
+
 export default {
-  /** @param {{model: any, el: HTMLElement}} context */
+  /** @param {{model: Model, el: HTMLElement}} context */
   render: ({ model, el }) => remoteViewer(model, el).destroy,
 };

@@ -3,9 +3,14 @@
 import { KernelLink } from "../common/kernel.js";
 import { Viewer } from "../viewer/viewer.js";
 
-/** @import { Moment, Turn } from "../board/scene.js" */
+/**
+ * @import { Moment, Turn } from "../board/scene.js"
+ * @import { Model } from "../common/kernel.js"
+ */
 
-/** @param {any} model @param {HTMLElement} host */
+/** @typedef {{type: string, edition: number, branch: number, turn: Turn}} TurnMessage */
+
+/** @param {Model} model @param {HTMLElement} host */
 export function remoteViewer(model, host) {
   const kernel = new KernelLink(model);
   /** By edition, branch and number. A reload starts a new edition. @type {Map<string, Turn>} */
@@ -21,14 +26,17 @@ export function remoteViewer(model, host) {
     const key = `${edition}/${branch}/${number}`;
     if (!turns.has(key)) {
       if (!fetching.has(key)) {
-        fetching.set(key, kernel.ask({ type: "turn", branch, number }).finally(() => fetching.delete(key)));
+        fetching.set(
+          key,
+          kernel.ask({ type: "turn", branch, number }).finally(() => fetching.delete(key)),
+        );
       }
       await fetching.get(key);
     }
     return /** @type {Turn} */ (turns.get(key));
   }
 
-  kernel.on("msg:custom", (/** @type {any} */ { type, edition, branch, turn }) => {
+  kernel.on("msg:custom", (/** @type {TurnMessage} */ { type, edition, branch, turn }) => {
     if (type === "turn") turns.set(`${edition}/${branch}/${turn.number}`, turn);
   });
   kernel.on("change:_view", () => {

@@ -1,18 +1,19 @@
 // The debugger: a script's source beside the board in mid-turn. The other half is views/widgets/code_widgets.py.
 
 import { Board } from "../board/board.js";
+import { drawBrackets } from "../board/overlays.js";
+import { drawSketch } from "../board/sketch.js";
 import { make, seatBadge } from "../common/dom.js";
-import { tileDetails } from "../viewer/inspector.js";
 import { KernelLink } from "../common/kernel.js";
 import { takeKeys } from "../common/keys.js";
 import { Listing } from "../common/listing.js";
-import { drawBrackets } from "../board/overlays.js";
+import { themeRoot } from "../common/theme.js";
+import { tileDetails } from "../viewer/inspector.js";
 import { captionLine, playersTable } from "../viewer/panels.js";
-import { themeRoot } from "../viewer/screen.js";
-import { drawSketch } from "../board/sketch.js";
 import { VariablePanes } from "./variables.js";
 
 /**
+ * @import { Model } from "../common/kernel.js"
  * @import { Caption, Drawing, Message, Path, Position, Tile } from "../board/scene.js"
  *
  * @typedef {object} Pause As views/scenes/pause_scene.py makes it.
@@ -60,7 +61,7 @@ class DebuggerView {
   #kernel;
   #model;
 
-  /** @param {any} model */
+  /** @param {Model} model */
   constructor(model) {
     this.#model = model;
     this.#kernel = new KernelLink(model);
@@ -149,7 +150,7 @@ class DebuggerView {
     this.#status.textContent = pause.status;
     this.root.dataset.reason = pause.reason;
     const ended = pause.reason === "fault" || pause.reason === "finished";
-    DEBUG_COMMANDS.forEach(({ runs }, index) => (this.#buttons[index].ariaDisabled = String(runs && ended)));
+    for (const [index, { runs }] of DEBUG_COMMANDS.entries()) this.#buttons[index].ariaDisabled = String(runs && ended);
     this.#players.replaceChildren(playersTable(setting, pause.position));
     this.#board.canvas.ariaLabel = `The board in mid-turn, with ${pause.position.pieces.length} pieces`;
     this.#panes.show(pause);
@@ -184,7 +185,7 @@ class DebuggerView {
 }
 
 export default {
-  /** @param {{model: any, el: HTMLElement}} context */
+  /** @param {{model: Model, el: HTMLElement}} context */
   render({ model, el }) {
     const view = new DebuggerView(model);
     el.append(view.root);

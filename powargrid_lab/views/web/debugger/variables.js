@@ -58,7 +58,10 @@ export class VariablePanes {
     });
     this.#stack.replaceChildren(...calls);
 
-    const [before, now] = [this.#before, (this.#before = new Map())];
+    const before = this.#before;
+    /** @type {Map<string, string>} */
+    const now = new Map();
+    this.#before = now;
     const rows = (/** @type {string} */ scope, /** @type {[string, string][]} */ pairs) =>
       pairs.map(([name, value]) => {
         const key = `${scope} ${name}`;

@@ -1,32 +1,32 @@
 // The map editor's widget. The kernel owns the map, and views/widgets/editor_widget.py is the other half.
 
 import { Board } from "../board/board.js";
+import { drawBrackets, drawFrame } from "../board/overlays.js";
+import { drawText, LABELS_FROM } from "../board/pieces.js";
+import { sameTile, tilesTowards } from "../board/scene.js";
 import { make } from "../common/dom.js";
-import { EditorTools, editorButton, editorField } from "./editor_tools.js";
-import { seatsTable } from "./editor_seats.js";
 import { KernelLink } from "../common/kernel.js";
 import { takeKeys } from "../common/keys.js";
-import { drawBrackets, drawFrame } from "../board/overlays.js";
-import { LABELS_FROM, drawText } from "../board/pieces.js";
-import { sameTile } from "../board/scene.js";
-import { themeRoot } from "../viewer/screen.js";
+import { themeRoot } from "../common/theme.js";
+import { seatsTable } from "./seats.js";
+import { EditorTools, editorButton, editorField } from "./tools.js";
 
-/** @import { Tile } from "../board/scene.js" */
+/**
+ * @import { Ground, Piece, Tile } from "../board/scene.js"
+ * @import { Model } from "../common/kernel.js"
+ * @import { Seat } from "./seats.js"
+ *
+ * @typedef {{text: string, fatal: boolean, tiles: Tile[]}} Problem
+ * @typedef {{name: string, briefing: string, ground: Ground, pieces: Piece[], seats: Seat[], problems: Problem[],
+ *   ais: string[], file: string | null, unsaved: boolean, canUndo: boolean, canRedo: boolean, canRecover: boolean
+ * }} EditorScene
+ */
 
 const NO_GROUND = { grid: ["."], hp: {}, seats: 2 };
 
-/** The tiles after `from` on the way to `to`, so that a quick stroke leaves no gaps.
- * @param {Tile} from @param {Tile} to @returns {Tile[]} */
-function tilesTowards([x, y], [toX, toY]) {
-  const steps = Math.max(Math.abs(toX - x), Math.abs(toY - y));
-  const along = (/** @type {number} */ a, /** @type {number} */ b, /** @type {number} */ i) =>
-    Math.round(a + ((b - a) * (i + 1)) / steps);
-  return Array.from({ length: steps }, (_, i) => [along(x, toX, i), along(y, toY, i)]);
-}
-
 class Editor {
   root = make("div", "viewer editor");
-  /** As tools/editor/scenes.py makes it. @type {any} */
+  /** As tools/editor/scenes.py makes it. @type {EditorScene | null} */
   #scene = null;
   /** The tiles of the stroke under way. @type {Tile[] | null} */
   #stroke = null;
@@ -61,7 +61,7 @@ class Editor {
   #kernel;
   #board;
 
-  /** @param {any} model @param {HTMLElement} host */
+  /** @param {Model} model @param {HTMLElement} host */
   constructor(model, host) {
     this.#kernel = new KernelLink(model);
     const settings = [this.#name, this.#width, this.#height, this.#players].map(({ label }) => label);
@@ -88,7 +88,10 @@ class Editor {
       this.#tools.setTheme(theme);
     });
     this.#followPointer(Object.assign(this.#board.canvas, { role: "img", ariaLabel: "The map" }));
-    this.#kernel.on("msg:custom", (/** @type {any} */ { type, scene }) => type === "show" && this.#show(scene));
+    this.#kernel.on(
+      "msg:custom",
+      (/** @type {{type: string, scene: EditorScene}} */ { type, scene }) => type === "show" && this.#show(scene),
+    );
     this.#ask("scene").then((scene) => scene && this.#show(scene));
   }
 
@@ -108,7 +111,7 @@ class Editor {
     }
   }
 
-  /** What the user is typing stays, unless it was `refused`. @param {any} scene */
+  /** What the user is typing stays, unless it was `refused`. @param {EditorScene} scene */
   #show(scene, refused = false) {
     if (scene.file !== this.#scene?.file) this.#file.show(scene.file, true);
     if (scene.unsaved && !this.#scene?.unsaved) this.#said.replaceChildren();
@@ -118,14 +121,19 @@ class Editor {
     const { name, briefing, ground, seats, problems } = scene;
     const [width, height] = [ground.grid[0].length, ground.grid.length];
     const fields = [this.#name, this.#briefing, this.#width, this.#height, this.#players];
-    [name, briefing, width, height, seats.length].forEach((value, i) => fields[i].show(value, refused));
-    const stem = name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("_") ?? "map";
+    const values = [name, briefing, width, height, seats.length];
+    for (const [i, field] of fields.entries()) field.show(values[i], refused);
+    const stem =
+      name
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join("_") ?? "map";
     this.#file.input.placeholder = scene.file ?? `${stem}.toml`;
     [this.#undo.disabled, this.#redo.disabled] = [!scene.canUndo, !scene.canRedo];
-    const unplayable = problems.some((/** @type {any} */ { fatal }) => fatal);
+    const unplayable = problems.some(({ fatal }) => fatal);
     for (const button of [this.#save, this.#watch, this.#join]) button.disabled = unplayable;
     this.#problems.replaceChildren(
-      ...problems.map((/** @type {any} */ { text, fatal }) => make("div", fatal ? "error" : "warning", text)),
+      ...problems.map(({ text, fatal }) => make("div", fatal ? "error" : "warning", text)),
     );
     seatsTable(this.#seats, scene, refused, (seat, settings) => this.#ask("set_seat", { seat, ...settings }));
     this.#tools.setSeats(seats.length);
@@ -146,9 +154,9 @@ class Editor {
       over: (pen) => {
         const { ctx, theme } = pen;
         for (const { sites } of pen.tile >= LABELS_FROM ? seats : []) {
-          sites.forEach((/** @type {Tile} */ [x, y], /** @type {number} */ order) =>
-            drawText(pen, `#${order + 1}`, x + 0.22, y + 0.16, 0.28, theme.ink, theme.paper),
-          );
+          for (const [order, [x, y]] of sites.entries()) {
+            drawText(pen, `#${order + 1}`, x + 0.22, y + 0.16, 0.28, theme.ink, theme.paper);
+          }
         }
         for (const { tiles } of problems) for (const tile of tiles) drawFrame(pen, tile, theme.blast);
         ctx.fillStyle = `${theme.spark}90`;
@@ -201,7 +209,7 @@ class Editor {
   /** @param {string} path @param {boolean} overwrite */
   async #saveAs(path, overwrite) {
     // The editor's own file goes unnamed, as the kernel may have changed its folder since it gave the name.
-    const answer = await this.#ask("save", { path: path === this.#scene.file ? null : path, overwrite });
+    const answer = await this.#ask("save", { path: path === this.#scene?.file ? null : path, overwrite });
     if (answer?.saved) this.#said.replaceChildren(`Saved as ${answer.saved}`);
     if (!answer?.objection) return;
     const replace = editorButton("Replace it", () => this.#saveAs(path, true));
@@ -218,7 +226,7 @@ class Editor {
 }
 
 export default {
-  /** @param {{model: any, el: HTMLElement}} context */
+  /** @param {{model: Model, el: HTMLElement}} context */
   render({ model, el }) {
     const editor = new Editor(model, el);
     return () => editor.destroy();

@@ -1,12 +1,19 @@
 // The A* lab's widget: the view, with the kernel behind it. The other half is views/widgets/lab_widget.py.
 
 import { KernelLink } from "../common/kernel.js";
-import { LabView } from "./lab_view.js";
+import { LabView } from "./view.js";
 
+/**
+ * @import { Model } from "../common/kernel.js"
+ * @import { Ask, Details, LabScene } from "./scene.js"
+ * @typedef {{action: string, details: Details, listeners: ((mistake: string | null) => void)[]}} LabRequest
+ */
+
+/** @type {Record<string, Int32ArrayConstructor | Float32ArrayConstructor>} */
 const ARRAY_TYPES = { int32: Int32Array, float32: Float32Array };
 
 /** Puts a pane's arrays back. They are copied, since a buffer need not be aligned.
- * @param {Record<string, any>} pane @param {DataView[]} buffers */
+ * @param {Record<string, any>} pane @param {DataView<ArrayBuffer>[]} buffers */
 function unpackPane(pane, buffers) {
   const unpacked = Object.entries(pane).map(([name, value]) => {
     if (!value?.dtype) return [name, value];
@@ -16,11 +23,12 @@ function unpackPane(pane, buffers) {
   return Object.fromEntries(unpacked);
 }
 
-/** Joins a request to one that is still waiting, if doing both at once comes to the same. */
+/** Joins a request to one that is still waiting, if doing both at once comes to the same.
+ * @param {LabRequest} waiting @param {string} action @param {Details} details */
 function mergeRequests(waiting, action, details) {
-  if (waiting?.action !== action) return false;
+  if (waiting.action !== action) return false;
   if (action === "paint" && waiting.details.brush === details.brush) {
-    waiting.details.tiles.push(...details.tiles);
+    waiting.details.tiles?.push(...(details.tiles ?? []));
   } else if (action === "set" && String(Object.keys(waiting.details)) === String(Object.keys(details))) {
     waiting.details = details;
   } else {
@@ -30,10 +38,11 @@ function mergeRequests(waiting, action, details) {
 }
 
 export default {
-  /** @param {{model: any, el: HTMLElement}} context */
+  /** @param {{model: Model, el: HTMLElement}} context */
   render({ model, el }) {
     const kernel = new KernelLink(model);
     // Only the first of these is with the kernel, so a fast slider never leaves it a backlog.
+    /** @type {LabRequest[]} */
     const queue = [];
     /** @type {LabView | null} */
     let view = null;
@@ -50,17 +59,18 @@ export default {
       else view?.settle();
     }
 
-    /** @type {import("./lab_scene.js").Ask} */
+    /** @type {Ask} */
     function ask(action, details = {}) {
       return new Promise((resolve) => {
-        if (queue.length < 2 || !mergeRequests(queue.at(-1), action, details)) {
+        if (queue.length < 2 || !mergeRequests(queue[queue.length - 1], action, details)) {
           queue.push({ action, details, listeners: [] });
           if (queue.length === 1) sendFirst();
         }
-        queue.at(-1).listeners.push(resolve);
+        queue[queue.length - 1].listeners.push(resolve);
       });
     }
 
+    /** @param {{type: string, parts: Partial<LabScene>}} message @param {DataView<ArrayBuffer>[]} buffers */
     function hear({ type, parts }, buffers) {
       if (type !== "show") return;
       const news = structuredClone(parts);
@@ -68,7 +78,7 @@ export default {
       if (view) {
         view.update(news, queue.length === 0);
       } else if (news.ground && news.panes) {
-        view = new LabView(el, news, ask);
+        view = new LabView(el, /** @type {LabScene} */ (news), ask);
         view.root.prepend(kernel.notice);
       }
     }

@@ -1,10 +1,10 @@
 // A human's turn in hand: what clicks and keys mean. Prices, legality and ranges all come from the kernel.
 
-import { HandBar, TOOLS } from "./hand_bar.js";
-import { Advice } from "./hand_advice.js";
-import { drawAdvice, drawGhost, drawOffers, drawPrices, drawRange } from "./hand_drawing.js";
 import { DIRECTIONS } from "../board/pieces.js";
 import { sameTile } from "../board/scene.js";
+import { Advice } from "./advice.js";
+import { HandBar, TOOLS } from "./bar.js";
+import { drawAdvice, drawGhost, drawOffers, drawPrices, drawRange } from "./drawing.js";
 
 /**
  * @import { Pen } from "../board/pieces.js"
@@ -52,7 +52,8 @@ export class Hand {
   /** @param {import("../viewer/viewer.js").Viewer} viewer @param {string[]} advisers
    * @param {(request: object) => Promise<any>} send */
   constructor(viewer, advisers, send) {
-    [this.#viewer, this.#send] = [viewer, send];
+    this.#viewer = viewer;
+    this.#send = send;
     this.#bar = new HandBar(viewer.root, advisers, {
       choose: (tool) => this.#choose(tool),
       rotate: () => this.#aim(DIRECTIONS[(DIRECTIONS.indexOf(this.#direction) + 1) % 4]),

@@ -1,10 +1,12 @@
 // The notebook widget of a match with a human in it. The other half is views/widgets/playing.py.
 
-import { Hand } from "./hand.js";
 import { remoteViewer } from "../controller/remote.js";
+import { Hand } from "./hand.js";
+
+/** @import { Model } from "../common/kernel.js" */
 
 export default {
-  /** @param {{model: any, el: HTMLElement}} context */
+  /** @param {{model: Model, el: HTMLElement}} context */
   render({ model, el }) {
     const { viewer, kernel, destroy } = remoteViewer(model, el);
     const hand = new Hand(viewer, model.get("_advisers"), (request) => kernel.ask({ type: "hand", ...request }));

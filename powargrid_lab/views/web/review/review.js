@@ -4,6 +4,8 @@ import { make } from "../common/dom.js";
 import { Listing } from "../common/listing.js";
 import { remoteViewer } from "../controller/remote.js";
 
+/** @import { Model } from "../common/kernel.js" */
+
 /**
  * @typedef {object} Finding
  * @property {string} kind
@@ -16,7 +18,7 @@ import { remoteViewer } from "../controller/remote.js";
  */
 
 export default {
-  /** @param {{model: any, el: HTMLElement}} context */
+  /** @param {{model: Model, el: HTMLElement}} context */
   render({ model, el }) {
     const { viewer, kernel, destroy } = remoteViewer(model, el);
     /** @type {{title: string, findings: Finding[]}} */
@@ -33,7 +35,7 @@ export default {
     /** @param {number} index */
     function open(index) {
       const { moment, tile, code } = findings[index];
-      buttons.forEach((button, other) => (button.ariaPressed = String(other === index)));
+      for (const [other, button] of buttons.entries()) button.ariaPressed = String(other === index);
       where.textContent = findings[index].where;
       listing.fill(code?.[3] ?? [], code?.[2]);
       listing.point(code?.[1] ?? null);

@@ -1,9 +1,9 @@
 // What is on a tile, and how a decision scored it.
 
-import { make, seatBadge } from "../common/dom.js";
-import { forbiddenNote, structureAt } from "./mission.js";
-import { formatScore, settled } from "../common/numbers.js";
 import { sameTile } from "../board/scene.js";
+import { make, seatBadge } from "../common/dom.js";
+import { formatScore, settled } from "../common/numbers.js";
+import { forbiddenNote, structureAt } from "./mission.js";
 import { leadOver, OUTSCORED, scoreOf } from "./weighting.js";
 
 /** @import { Candidate, Decision, Ground, Piece, Tile } from "../board/scene.js" */

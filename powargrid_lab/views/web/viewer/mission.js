@@ -1,7 +1,7 @@
 // What a mission adds to a board and its screen. views/scenes/mission_scene.py makes the data.
 
-import { make, seatBadge } from "../common/dom.js";
 import { sameTile } from "../board/scene.js";
+import { make, seatBadge } from "../common/dom.js";
 
 /** @import { Aim, Ground, Position, Setting, Tile } from "../board/scene.js" */
 

@@ -2,8 +2,8 @@
 
 import ART from "../common/art.json" with { type: "json" };
 import { make, seatBadge } from "../common/dom.js";
-import { candidateName } from "./inspector.js";
 import { formatScore } from "../common/numbers.js";
+import { candidateName } from "./inspector.js";
 import { scoreOf } from "./weighting.js";
 
 /** @import { Candidate, Caption, Decision, Legend, Message, Path, Position, Setting } from "../board/scene.js" */

@@ -1,13 +1,14 @@
 // Everything that the viewer shows of one moment: the board, and the panels around it.
 
 import { Board } from "../board/board.js";
-import { make, seatBadge } from "../common/dom.js";
-import { ranking, tileDetails } from "./inspector.js";
-import { ordersPanel } from "./mission.js";
 import { drawBrackets, drawFrame } from "../board/overlays.js";
-import { captionLine, colourBar, consoleLine, decisionChips, decisionKey, marksKey, playersTable } from "./panels.js";
 import { positionAfter, sameTile } from "../board/scene.js";
 import { drawSketch } from "../board/sketch.js";
+import { make, seatBadge } from "../common/dom.js";
+import { themeRoot } from "../common/theme.js";
+import { ranking, tileDetails } from "./inspector.js";
+import { ordersPanel } from "./mission.js";
+import { captionLine, colourBar, consoleLine, decisionChips, decisionKey, marksKey, playersTable } from "./panels.js";
 import { WeightsPanel } from "./weights.js";
 
 /**
@@ -27,14 +28,6 @@ import { WeightsPanel } from "./weights.js";
  * @property {(tile: Tile | null) => void} hover
  * @property {(tile: Tile | null, event: MouseEvent) => boolean} click tells whether it took the click
  */
-
-/** A board's `onTheme`, which hands the theme to the style sheets. @param {HTMLElement} root */
-export function themeRoot(root) {
-  return (/** @type {import("../common/theme.js").Theme} */ theme, /** @type {boolean} */ dark) => {
-    root.dataset.theme = dark ? "dark" : "light";
-    theme.sides.forEach((colour, seat) => root.style.setProperty(`--pg-side-${seat}`, colour));
-  };
-}
 
 /** Its `top` goes above the viewer's buttons, and its `bottom` below them. */
 export class MatchScreen {

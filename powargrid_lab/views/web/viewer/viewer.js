@@ -1,12 +1,12 @@
 // The viewer of a match or of two side by side, in a notebook or on a page of its own: what each command does.
 
-import { make } from "../common/dom.js";
 import { clipsFor, playClips } from "../board/effects.js";
+import { tileKey } from "../board/scene.js";
+import { gridAsDecision } from "../board/sketch.js";
+import { make } from "../common/dom.js";
 import { Playhead } from "./playhead.js";
 import { ReloadButtons } from "./reloading.js";
-import { tileKey } from "../board/scene.js";
 import { MatchScreen } from "./screen.js";
-import { gridAsDecision } from "../board/sketch.js";
 import { Transport } from "./transport.js";
 
 /**
@@ -59,10 +59,15 @@ export class Viewer {
       back: (unit) => this.#command(() => this.#move(this.#playhead.previous(unit))),
       seek: (index) => this.#command(() => this.#move(Math.min(index, this.#playhead.last))),
       togglePlay: () => this.#command(this.#autoplay ? () => {} : () => this.#play()),
-      cycleDecision: (by) => this.#pick(() => this.#screens.forEach((screen) => screen.cycle(by))),
+      cycleDecision: (by) =>
+        this.#pick(() => {
+          for (const screen of this.#screens) screen.cycle(by);
+        }),
       dismiss: () => {
         for (const screen of this.#screens) screen.pin(null);
-        this.#pick(() => this.#screens.forEach((screen) => screen.pick(null)));
+        this.#pick(() => {
+          for (const screen of this.#screens) screen.pick(null);
+        });
       },
       fullScreen: () =>
         this.#attempt(() => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen())),
@@ -106,7 +111,9 @@ export class Viewer {
   async replay(since) {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     this.#halt();
-    const { signal } = (this.#autoplay = this.#replaying = new AbortController());
+    this.#replaying = new AbortController();
+    this.#autoplay = this.#replaying;
+    const { signal } = this.#replaying;
     for (let index = this.#playhead.indexOf(since) + 1; index <= this.#playhead.last; index++) {
       this.#goTo(index, true);
       await this.#settled;
@@ -185,7 +192,8 @@ export class Viewer {
   /** @param {boolean} animated */
   async #render(animated) {
     this.#loading.abort();
-    const { signal } = (this.#loading = new AbortController());
+    this.#loading = new AbortController();
+    const { signal } = this.#loading;
     const [{ root }, { moment }, { branches }] = [this, this.#playhead, this.#source];
     const places = branches.map((branch) => this.#playhead.placeIn(branch));
     root.ariaBusy = "true";
@@ -195,7 +203,7 @@ export class Viewer {
     this.#animation.abort();
     const moved = places.map(({ turn, done }, index) => this.#places[index] !== `${turn},${done}`);
     this.#places = places.map(({ turn, done }) => `${turn},${done}`);
-    turns.forEach((turn, index) => this.#showTurn(index, turn, places[index].done));
+    for (const [index, turn] of turns.entries()) this.#showTurn(index, turn, places[index].done);
     const [first, second] = this.#screens;
     const differing = second ? differingTiles(first.position, second.position) : [];
     for (const screen of second ? this.#screens : []) screen.tint(differing);
@@ -228,7 +236,8 @@ export class Viewer {
   }
 
   async #play() {
-    const { signal } = (this.#autoplay = new AbortController());
+    this.#autoplay = new AbortController();
+    const { signal } = this.#autoplay;
     if (!this.#playhead.hasNext) this.#move(0);
     this.#transport.update(this.#playhead, true);
     while (this.#playhead.hasNext && !signal.aborted) {

@@ -1,8 +1,8 @@
 // A decision as it would be scored if its terms counted for more or less. It mirrors analysis/weighting.py.
 
-import { settled } from "../common/numbers.js";
 import { heatOfValues } from "../board/scale.js";
 import { tileKey } from "../board/scene.js";
+import { settled } from "../common/numbers.js";
 
 /** @import { Candidate, Decision } from "../board/scene.js" */
 

@@ -1,8 +1,8 @@
 // Sliders that make a decision's terms count for more or less. weighting.js does the sums.
 
 import { make } from "../common/dom.js";
-import { candidateName } from "./inspector.js";
 import { formatScore } from "../common/numbers.js";
+import { candidateName } from "./inspector.js";
 import { OUTSCORED, reweighted, scoreOf } from "./weighting.js";
 
 /** @import { Decision } from "../board/scene.js" */

@@ -1,10 +1,10 @@
 // The boxes in which to write the cost function and the heuristic in Lua, and what those functions print.
 
 import { make } from "../common/dom.js";
-import { textButton } from "./lab_controls.js";
+import { textButton } from "./controls.js";
 
 /**
- * @import { Ask, LabScene, UserFunction } from "./lab_scene.js"
+ * @import { Ask, LabScene, UserFunction } from "./scene.js"
  * @typedef {{job: string, setting: string, title: string}} Purpose
  */
 

@@ -1,6 +1,6 @@
 // Previews on the board: where a tool can be used and at what price, the piece to be, and a weapon's range.
 
-import { DETAIL_FROM, DIRECTIONS, LABELS_FROM, drawShape, drawText } from "../board/pieces.js";
+import { DETAIL_FROM, DIRECTIONS, drawShape, drawText, LABELS_FROM } from "../board/pieces.js";
 import { tileKey } from "../board/scene.js";
 
 /**
@@ -32,12 +32,20 @@ export function drawPrices(pen, offers, pointed, pieces) {
     const low = offer === pointed || occupied.has(tileKey(x, y));
     const colour = legal ? theme.ink : offer === pointed ? theme.blast : theme.muted;
     const size = Math.max(low ? 0.27 : 0.3, 10 / tile);
-    drawText(pen, price ? String(price) : "free", x, y + (low ? 0.34 : 0.02), size, colour, low ? theme.paper : "#0000");
+    drawText(
+      pen,
+      price ? String(price) : "free",
+      x,
+      y + (low ? 0.34 : 0.02),
+      size,
+      colour,
+      low ? theme.paper : "#0000",
+    );
   }
 }
 
 /** Numbers the tiles of a hint's moves that are still to be made; of several on a tile, the next.
- * @param {Pen} pen @param {import("./hand_advice.js").AdvisedMove[]} moves */
+ * @param {Pen} pen @param {import("./advice.js").AdvisedMove[]} moves */
 export function drawAdvice(pen, moves) {
   const { ctx, theme } = pen;
   const radius = Math.max(0.2, 7 / pen.tile);

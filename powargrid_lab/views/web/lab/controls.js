@@ -2,9 +2,10 @@
 
 import { make } from "../common/dom.js";
 
-/** @import { Ask, LabScene } from "./lab_scene.js" */
+/** @import { Ask, LabScene } from "./scene.js" */
 
-/** Each slider has stops, so that one can reach both 0.001 and 1000. null is an infinite weight. */
+/** Each slider has stops, so that one can reach both 0.001 and 1000. null is an infinite weight.
+ * @type {Record<string, [label: string, stops: (number | null)[]]>} */
 const SLIDERS = {
   own_cost: ["Own tile", [...stops(0, 10, 0.5), ...stops(11, 20, 1)]],
   empty_cost: ["Empty tile", [...stops(0, 10, 0.5), ...stops(11, 20, 1)]],
@@ -12,10 +13,22 @@ const SLIDERS = {
   jitter: ["Jitter", [0, 0.001, 0.01, 0.1, 0.2, 0.5, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 50, 100]],
   heuristic_weight: ["Heuristic weight", [...stops(0, 3, 0.1), ...stops(3.5, 6, 0.5), 7, 8, 10, 20, 100, null]],
 };
-const ALGORITHMS = [["Dijkstra", 0], ["A*", 1], ["Weighted", 5], ["Greedy", null]];
+/** @type {[name: string, weight: number | null][]} */
+const ALGORITHMS = [
+  ["Dijkstra", 0],
+  ["A*", 1],
+  ["Weighted", 5],
+  ["Greedy", null],
+];
 const RIVALS = {
-  "": "nothing", dijkstra: "Dijkstra", astar: "A*", weighted: "weighted A*", greedy: "greedy",
-  unchanged: "the first settings", pinned: "pinned settings", student: "your search",
+  "": "nothing",
+  dijkstra: "Dijkstra",
+  astar: "A*",
+  weighted: "weighted A*",
+  greedy: "greedy",
+  unchanged: "the first settings",
+  pinned: "pinned settings",
+  student: "your search",
 };
 const LAYER_NAMES = { search: "search", cost: "cost", g: "g", h: "h", f: "f", none: "none" };
 
@@ -35,8 +48,9 @@ export function textButton(text, title, onClick) {
 export function choiceRow(name, choices, pick) {
   const buttons = choices.map(([text, value, title = ""]) => textButton(text, title, () => pick(value)));
   const root = Object.assign(make("div", "lab-choices", ...buttons), { role: "group", ariaLabel: name });
-  const show = (/** @type {Value} */ chosen) =>
-    buttons.forEach((button, i) => (button.ariaPressed = String(choices[i][1] === chosen)));
+  const show = (/** @type {Value} */ chosen) => {
+    for (const [i, button] of buttons.entries()) button.ariaPressed = String(choices[i][1] === chosen);
+  };
   return { root, show };
 }
 

@@ -1,16 +1,18 @@
 // The rows under the lab's boards: the key, the player of the search, and "Does it win?".
 
 import { iconButton, make } from "../common/dom.js";
-import LAB_ART from "./lab_art.json" with { type: "json" };
-import { textButton } from "./lab_controls.js";
-import { VALUE_LAYERS, spanOf } from "./lab_drawing.js";
-import { brief } from "./lab_scene.js";
+import LAB_ART from "./art.json" with { type: "json" };
+import { textButton } from "./controls.js";
+import { spanOf, VALUE_LAYERS } from "./drawing.js";
+import { brief } from "./scene.js";
 
 /**
- * @import { LuaPanel } from "./lab_editor.js"
- * @import { Ask, LabScene, Trial } from "./lab_scene.js"
+ * @import { LuaPanel } from "./editor.js"
+ * @import { Paint } from "./drawing.js"
+ * @import { Ask, LabScene, Pane, Trial } from "./scene.js"
  */
 
+/** @type {Record<string, string>} */
 const LAYER_MEANINGS = { cost: "cost to enter", g: "g, cost so far", h: "h, guess at the rest", f: "f, the priority" };
 const PLAYER_ICONS = {
   start: "M2 3h2v10H2zM14 3v10L5 8z",
@@ -30,12 +32,17 @@ export function labKey({ look, board, panes }, [low, high]) {
     swatch.style.background = background;
     return make("span", "", swatch, text);
   };
-  const tint = ({ colour, alpha }, end) => colour + Math.round(255 * alpha[end]).toString(16).padStart(2, "0");
-  const ramp = (paint) => `linear-gradient(90deg, ${tint(paint, 0)}, ${tint(paint, 1)})`;
+  /** @param {Paint} paint @param {number} end */
+  const tint = ({ colour, alpha }, end) =>
+    colour +
+    Math.round(255 * alpha[end])
+      .toString(16)
+      .padStart(2, "0");
+  const ramp = (/** @type {Paint} */ paint) => `linear-gradient(90deg, ${tint(paint, 0)}, ${tint(paint, 1)})`;
   const searching = look.layer === "search" && !board.reach;
   const valued = VALUE_LAYERS.includes(look.layer) && low <= high;
   const overestimates = look.mark_overestimates && panes.some((pane) => pane.over.length);
-  const uneven = ({ cost }) => {
+  const uneven = (/** @type {Pane} */ { cost }) => {
     const [cheapest, dearest] = spanOf(cost.length, (at) => cost[at]);
     return cheapest < dearest;
   };
@@ -51,14 +58,18 @@ export function labKey({ look, board, panes }, [low, high]) {
     overestimates && entry("triangle", LAB_ART.warning, "heuristic overestimates"),
     board.reach && entry("square", tint(LAB_ART.reach, 0), "enemy’s reach, in tiles to build"),
     board.reach && entry("square", tint(LAB_ART.reach, 1), "could hit a plant"),
-  ].filter(Boolean);
+  ].filter((entry) => entry instanceof HTMLElement);
 }
 
 /** Plays and scrubs the expansions. A step of null is the finished search. */
 export class SearchPlayer {
   #scrubber = Object.assign(make("input", "lab-scrubber"), { type: "range", ariaLabel: "Expansions" });
   #count = make("span", "lab-count");
-  #speed = make("select", "lab-select", ...[0.25, 1, 4].map((by) => new Option(`${by}×`, by, by === 1, by === 1)));
+  #speed = make(
+    "select",
+    "lab-select",
+    ...[0.25, 1, 4].map((by) => new Option(`${by}×`, String(by), by === 1, by === 1)),
+  );
   #play = iconButton("Play the search", "Space", PLAYER_ICONS.play, () => this.toggle());
   #step = 0;
   #total = 0;

@@ -1,14 +1,14 @@
 // One search in the lab: its caption, its board, and the pointer on that board.
 
 import { Board } from "../board/board.js";
-import { make } from "../common/dom.js";
-import { SearchDrawing, VALUE_LAYERS, spanOf } from "./lab_drawing.js";
-import { ON_FRONTIER, Replay, VISITED, brief } from "./lab_scene.js";
 import { drawBrackets } from "../board/overlays.js";
-import { sameTile } from "../board/scene.js";
+import { sameTile, tilesTowards } from "../board/scene.js";
+import { make } from "../common/dom.js";
+import { SearchDrawing, spanOf, VALUE_LAYERS } from "./drawing.js";
+import { brief, ON_FRONTIER, Replay, VISITED } from "./scene.js";
 
 /**
- * @import { LabScene, Pane } from "./lab_scene.js"
+ * @import { LabScene, Pane } from "./scene.js"
  * @import { Ground, Tile } from "../board/scene.js"
  *
  * @typedef {object} Pointing
@@ -29,9 +29,11 @@ export class LabPane {
   #spans = new Map();
   #board;
   #ground;
+  #replay;
 
-  /** @param {Ground} ground @param {Pointing} pointing */
-  constructor(ground, pointing) {
+  /** @param {Ground} ground @param {Pane} pane @param {Pointing} pointing */
+  constructor(ground, pane, pointing) {
+    this.#replay = new Replay(pane);
     this.#ground = ground;
     const [columns, rows] = [ground.grid[0].length, ground.grid.length];
     this.#stage.style.aspectRatio = `${columns + 1} / ${rows + 1}`;
@@ -42,12 +44,13 @@ export class LabPane {
 
   /** @param {Ground} ground */
   setGround(ground) {
-    this.#board.setGround((this.#ground = ground));
+    this.#ground = ground;
+    this.#board.setGround(ground);
   }
 
   /** @param {Pane} pane */
   setSearch(pane) {
-    this.replay = new Replay(pane);
+    this.#replay = new Replay(pane);
     this.#spans.clear();
     this.#label.textContent = this.#label.title = pane.label;
     this.#summary.textContent = this.#summary.title = pane.summary;
@@ -58,16 +61,18 @@ export class LabPane {
   /** A layer's least and greatest value in the whole search, so that colours hold still while it plays.
    * @param {string} layer */
   span(layer) {
-    if (!this.#spans.has(layer)) {
-      this.replay.seek(Infinity);
-      this.#spans.set(layer, spanOf(this.replay.status.length, (at) => this.replay.value(layer, at)));
+    let span = this.#spans.get(layer);
+    if (!span) {
+      this.#replay.seek(Infinity);
+      span = spanOf(this.#replay.status.length, (at) => this.#replay.value(layer, at));
+      this.#spans.set(layer, span);
     }
-    return this.#spans.get(layer);
+    return span;
   }
 
   /** @param {LabScene} scene @param {number[]} span @param {Tile | null} pointed */
   draw({ board, look }, span, pointed) {
-    const { replay } = this;
+    const replay = this.#replay;
     replay.seek(look.step ?? Infinity);
     this.#board.draw({
       pieces: board.pieces,
@@ -89,7 +94,7 @@ export class LabPane {
 
   /** @param {number} at */
   #describe(at) {
-    const { replay } = this;
+    const replay = this.#replay;
     if (replay.pane.cost[at] === Infinity) return "blocked";
     const known = VALUE_LAYERS.filter((layer) => !Number.isNaN(replay.value(layer, at)));
     const words = known.map((layer) => `${layer} ${brief(replay.value(layer, at), 4)}`);
@@ -105,7 +110,9 @@ export class LabPane {
     /** @type {Tile | null} */
     let last = null;
     canvas.onpointerdown = (event) => {
-      if (event.button !== 0 || !(last = this.#board.tileAt(event))) return;
+      if (event.button !== 0) return;
+      last = this.#board.tileAt(event);
+      if (!last) return;
       canvas.setPointerCapture(event.pointerId);
       pointing.press(last);
     };
@@ -113,18 +120,10 @@ export class LabPane {
       const tile = this.#board.tileAt(event);
       pointing.hover(tile);
       if (!last || !tile || sameTile(last, tile)) return;
-      pointing.drag(tilesBetween(last, tile));
+      pointing.drag(tilesTowards(last, tile));
       last = tile;
     };
     canvas.onpointerup = canvas.onpointercancel = () => (last = null);
     canvas.onpointerleave = () => pointing.hover(null);
   }
-}
-
-/** The tiles on the line from one to another, less the first, so that a fast stroke leaves no gaps.
- * @param {Tile} from @param {Tile} to @returns {Tile[]} */
-function tilesBetween([x, y], [toX, toY]) {
-  const count = Math.max(Math.abs(toX - x), Math.abs(toY - y));
-  const along = (/** @type {number} */ i) => [x + ((toX - x) * i) / count, y + ((toY - y) * i) / count];
-  return Array.from({ length: count }, (_, i) => along(i + 1).map(Math.round));
 }

@@ -1,7 +1,13 @@
 // The map editor's table of seats: each one's team, AI and objectives.
 
 import { make, seatBadge } from "../common/dom.js";
-import { editorField } from "./editor_tools.js";
+import { editorField } from "./tools.js";
+
+/**
+ * @import { Tile } from "../board/scene.js"
+ * @typedef {{sites: Tile[], team: number | null, ai: string | null, destroy: string[], protect: string[],
+ *   survive: number | null}} Seat
+ */
 
 const SEAT_COLUMNS = { team: "Team", ai: "AI", destroy: "Destroy", protect: "Protect", survive: "Survive round" };
 
@@ -11,7 +17,11 @@ const seatFields = new WeakMap();
 
 /** @param {number} seat @param {string[]} ais @param {(seat: number, settings: object) => void} onChange */
 function fieldsOfSeat(seat, ais, onChange) {
-  const names = (/** @type {string} */ text) => text.split(",").map((name) => name.trim()).filter(Boolean);
+  const names = (/** @type {string} */ text) =>
+    text
+      .split(",")
+      .map((name) => name.trim())
+      .filter(Boolean);
   const fields = Object.entries(SEAT_COLUMNS).map(([key, title]) => {
     const type = key === "ai" ? ais : key === "destroy" || key === "protect" ? "text" : "number";
     const send = (/** @type {any} */ value) => onChange(seat, { [key]: type === "text" ? names(value) : value });
@@ -23,7 +33,7 @@ function fieldsOfSeat(seat, ais, onChange) {
 }
 
 /** Makes `host` show the scene's seats.
- * @param {HTMLElement} host @param {{seats: Record<string, any>[], ais: string[]}} scene @param {boolean} forced
+ * @param {HTMLElement} host @param {{seats: Seat[], ais: string[]}} scene @param {boolean} forced
  * @param {(seat: number, settings: object) => void} onChange */
 export function seatsTable(host, { seats, ais }, forced, onChange) {
   let rows = seatFields.get(host) ?? [];

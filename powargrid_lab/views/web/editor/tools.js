@@ -1,7 +1,7 @@
 // The map editor's palette, and the controls that it is made of.
 
-import { make, seatBadge } from "../common/dom.js";
 import { drawShape } from "../board/pieces.js";
+import { make, seatBadge } from "../common/dom.js";
 
 /**
  * @import { Ground, Tile } from "../board/scene.js"
@@ -9,8 +9,17 @@ import { drawShape } from "../board/pieces.js";
  */
 
 const EDITOR_BRUSHES = {
-  land: "Land", water: "Water", rock: "Rock", plant: "Plant site", line: "Line", substation: "Substation",
-  tower: "Tower", cannon: "Cannon", structure: "Structure", forbidden: "Forbidden", erase: "Erase",
+  land: "Land",
+  water: "Water",
+  rock: "Rock",
+  plant: "Plant site",
+  line: "Line",
+  substation: "Substation",
+  tower: "Tower",
+  cannon: "Cannon",
+  structure: "Structure",
+  forbidden: "Forbidden",
+  erase: "Erase",
 };
 const FACINGS = ["north", "east", "south", "west"];
 const ICON_PIXELS = 64;
@@ -123,7 +132,9 @@ export class EditorTools {
   }
 
   #show() {
-    this.#seats.querySelectorAll("button").forEach((each, seat) => (each.ariaPressed = String(seat === this.#seat)));
+    for (const [seat, button] of this.#seats.querySelectorAll("button").entries()) {
+      button.ariaPressed = String(seat === this.#seat);
+    }
     this.#direction.label.hidden = this.#kind !== "cannon";
     this.#name.label.hidden = this.#hp.label.hidden = this.#kind !== "structure";
     this.#reflect.disabled = !this.brush().mirror;

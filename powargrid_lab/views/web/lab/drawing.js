@@ -1,22 +1,22 @@
 // A search on the board: its colours, numbers, arrows, path and marks. views/figures/lab_figure.py is the still twin.
 
-import LAB_ART from "./lab_art.json" with { type: "json" };
-import { ON_FRONTIER, VISITED, brief } from "./lab_scene.js";
-import { DETAIL_FROM, LABELS_FROM, drawText } from "../board/pieces.js";
+import { DETAIL_FROM, drawText, LABELS_FROM } from "../board/pieces.js";
+import LAB_ART from "./art.json" with { type: "json" };
+import { brief, ON_FRONTIER, VISITED } from "./scene.js";
 
 /**
- * @import { LabBoard, Look, Replay } from "./lab_scene.js"
+ * @import { LabBoard, Look, Replay } from "./scene.js"
  * @import { Pen } from "../board/pieces.js"
  * @typedef {{colour: string, alpha: number[]}} Paint
  */
 
 export const VALUE_LAYERS = ["cost", "g", "h", "f"];
 
-/** The least and greatest finite value. @param {number} size @param {(at: number) => number} valueOf */
-export function spanOf(size, valueOf) {
+/** The least and greatest finite value. @param {number} size @param {(at: number) => number} valueAt */
+export function spanOf(size, valueAt) {
   let [low, high] = [Infinity, -Infinity];
   for (let at = 0; at < size; at++) {
-    const value = valueOf(at);
+    const value = valueAt(at);
     if (value < low) low = value;
     if (value > high && value < Infinity) high = value;
   }
@@ -27,7 +27,12 @@ export function spanOf(size, valueOf) {
 export class SearchDrawing {
   /** @param {Pen} pen @param {Replay} replay @param {LabBoard} board @param {Look} look */
   constructor(pen, replay, board, look) {
-    Object.assign(this, { pen, replay, board, look, ctx: pen.ctx, pane: replay.pane });
+    this.pen = pen;
+    this.ctx = pen.ctx;
+    this.replay = replay;
+    this.pane = replay.pane;
+    this.board = board;
+    this.look = look;
     this.width = pen.ground.grid[0].length;
     this.size = replay.pane.cost.length;
     this.bold = Math.max(1, 20 / pen.tile); // on a large board, marks stay big enough to see
@@ -66,8 +71,22 @@ export class SearchDrawing {
     const { replay, pane, look, board, pen, ctx, bold } = this;
     if (replay.finished) this.#path();
     for (const [x, y] of board.forbidden) {
-      this.#stroke([[x - 0.3, y - 0.3], [x + 0.3, y + 0.3]], LAB_ART.warning, 0.11);
-      this.#stroke([[x - 0.3, y + 0.3], [x + 0.3, y - 0.3]], LAB_ART.warning, 0.11);
+      this.#stroke(
+        [
+          [x - 0.3, y - 0.3],
+          [x + 0.3, y + 0.3],
+        ],
+        LAB_ART.warning,
+        0.11,
+      );
+      this.#stroke(
+        [
+          [x - 0.3, y + 0.3],
+          [x + 0.3, y - 0.3],
+        ],
+        LAB_ART.warning,
+        0.11,
+      );
     }
     if (this.#standsOut("starts")) {
       for (const at of pane.starts) {
@@ -79,7 +98,7 @@ export class SearchDrawing {
     if (this.#standsOut("goals")) {
       for (const at of pane.goals) this.#diamond(at, 0.38 * bold, LAB_ART.goal, pen.theme.paper, 0.08 * bold);
     } else if (replay.finished && pane.path.length) {
-      this.#diamond(pane.path.at(-1), 0.3 * bold, LAB_ART.goal, pen.theme.paper, 0.06 * bold);
+      this.#diamond(pane.path[pane.path.length - 1], 0.3 * bold, LAB_ART.goal, pen.theme.paper, 0.06 * bold);
     }
     if (!replay.finished && replay.current >= 0) {
       const [x, y] = this.#point(replay.current);
@@ -106,10 +125,10 @@ export class SearchDrawing {
   }
 
   /** Values that are a mere jitter apart look alike.
-   * @param {Paint} paint @param {number[]} span @param {(at: number) => number} valueOf */
-  #shade(paint, [low, high], valueOf) {
+   * @param {Paint} paint @param {number[]} span @param {(at: number) => number} valueAt */
+  #shade(paint, [low, high], valueAt) {
     const range = Math.max(high - low, high / 4, 1e-30);
-    this.#wash(paint, (at) => (valueOf(at) - low) / range);
+    this.#wash(paint, (at) => (valueAt(at) - low) / range);
   }
 
   /** Tints each tile by its share, from 0 to 1, as one pixel of an image. Any other share leaves it alone.
@@ -135,7 +154,9 @@ export class SearchDrawing {
   #outlineFrontier() {
     this.ctx.beginPath();
     this.replay.status.forEach((status, at) => {
-      if (status === ON_FRONTIER) this.ctx.rect(...this.#point(at).map((centre) => centre - 0.44), 0.88, 0.88);
+      if (status !== ON_FRONTIER) return;
+      const [x, y] = this.#point(at);
+      this.ctx.rect(x - 0.44, y - 0.44, 0.88, 0.88);
     });
     this.#finish(null, LAB_ART.frontier.colour, 0.08 * this.bold);
   }
@@ -204,7 +225,13 @@ export class SearchDrawing {
   #diamond(at, radius, fill, edge, width) {
     const [x, y] = this.#point(at);
     this.ctx.beginPath();
-    for (const [dx, dy] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) this.ctx.lineTo(x + dx * radius, y + dy * radius);
+    for (const [dx, dy] of [
+      [0, -1],
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+    ])
+      this.ctx.lineTo(x + dx * radius, y + dy * radius);
     this.ctx.closePath();
     this.#finish(fill, edge, width);
   }

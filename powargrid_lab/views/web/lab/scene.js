@@ -37,7 +37,8 @@
  * @typedef {{ground: Ground, board: LabBoard, controls: Controls, look: Look, panes: Pane[],
  *   trial: Trial | null, variable: string}} LabScene
  *
- * @typedef {(action: string, details?: object, showMistake?: boolean) => Promise<string | null>} Ask
+ * @typedef {{brush?: string, tiles?: Tile[], [name: string]: unknown}} Details
+ * @typedef {(action: string, details?: Details, showMistake?: boolean) => Promise<string | null>} Ask
  *   settles with the mistake, if there was one
  */
 
@@ -111,5 +112,6 @@ export class Replay {
 export function brief(value, digits = 3) {
   if (!Number.isFinite(value)) return "∞";
   if (value >= 1e6) return value.toExponential(0).replace("+", "");
-  return String(value >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)) * (value >= 0.005));
+  if (value < 0.005) return "0";
+  return String(value >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
 }

@@ -1,19 +1,20 @@
 // The A* lab on a page: puts its parts together, and turns what the pointer does into requests.
 
+import { sameTile } from "../board/scene.js";
 import { make } from "../common/dom.js";
 import { takeKeys } from "../common/keys.js";
-import { SearchPlayer, TrialBar, labKey } from "./lab_bars.js";
-import { LabControls, choiceRow, textButton } from "./lab_controls.js";
-import { VALUE_LAYERS } from "./lab_drawing.js";
-import { LuaPanel } from "./lab_editor.js";
-import { LabPane } from "./lab_pane.js";
-import { sameTile } from "../board/scene.js";
+import { labKey, SearchPlayer, TrialBar } from "./bars.js";
+import { choiceRow, LabControls, textButton } from "./controls.js";
+import { VALUE_LAYERS } from "./drawing.js";
+import { LuaPanel } from "./editor.js";
+import { LabPane } from "./pane.js";
 
 /**
- * @import { Ask, LabScene } from "./lab_scene.js"
+ * @import { Ask, LabScene } from "./scene.js"
  * @import { Tile } from "../board/scene.js"
  */
 
+/** @type {Record<string, [label: string, title: string]>} */
 const TOOLS = {
   move: ["Move", "Drag a start, a goal or a piece"],
   starts: ["Start", "Add a start, or take one away"],
@@ -42,6 +43,7 @@ export class LabView {
   #pointed = null;
   #frame = 0;
   #scene;
+  /** @type {Ask} */
   #ask;
   #controls;
   #lua;
@@ -100,8 +102,12 @@ export class LabView {
 
   #tools() {
     const names = ["move", "starts", "goals", ...this.#scene.controls.brushes];
+    /** @type {[string, string, string][]} */
     const choices = names.map((name) => [TOOLS[name][0], name, TOOLS[name][1]]);
-    const tools = choiceRow("Tool", choices, (tool) => tools.show((this.#tool = tool)));
+    const tools = choiceRow("Tool", choices, (tool) => {
+      this.#tool = tool;
+      tools.show(tool);
+    });
     tools.show(this.#tool);
     return [tools.root, textButton("Reset", "Put the board back as it was", () => this.#ask("reset"))];
   }
@@ -111,7 +117,7 @@ export class LabView {
     this.#player.stop();
     while (this.#panes.length > panes.length) this.#panes.pop()?.destroy();
     while (this.#panes.length < panes.length) {
-      const pane = new LabPane(ground, {
+      const pane = new LabPane(ground, panes[this.#panes.length], {
         hover: (tile) => this.#hover(tile),
         press: (tile) => this.#press(tile),
         drag: (tiles) => this.#drag(tiles),
@@ -120,7 +126,7 @@ export class LabView {
       this.#panes.push(pane);
       this.#boards.append(pane.root);
     }
-    this.#panes.forEach((pane, i) => pane.setSearch(panes[i]));
+    for (const [i, pane] of this.#panes.entries()) pane.setSearch(panes[i]);
     this.root.dataset.panes = String(panes.length);
   }
 
@@ -163,8 +169,11 @@ export class LabView {
   #grab([x, y]) {
     const { ground, panes, board } = this.#scene;
     const [width, height] = [ground.grid[0].length, ground.grid.length];
+    /** @type {Tile[]} */
     const ends = [...panes[0].starts, ...panes[0].goals].map((at) => [at % width, Math.floor(at / width)]);
-    const things = [...ends, ...(board.game ? board.pieces.map((piece) => piece.slice(0, 2)) : [])];
+    /** @type {Tile[]} */
+    const pieces = board.game ? board.pieces.map((piece) => [piece[0], piece[1]]) : [];
+    const things = [...ends, ...pieces];
     const away = (/** @type {number[]} */ thing) => Math.hypot(thing[0] - x, thing[1] - y);
     const reach = Math.max(width, height) / 45;
     const [at] = things.filter((thing) => away(thing) <= reach).sort((a, b) => away(a) - away(b));

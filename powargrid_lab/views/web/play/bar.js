@@ -136,7 +136,7 @@ export class HandBar {
     this.#note.textContent = text.charAt(0).toUpperCase() + text.slice(1);
   }
 
-  /** @param {import("./hand_advice.js").Advice | null} advice */
+  /** @param {import("./advice.js").Advice | null} advice */
   advise(advice) {
     if (!advice) return this.#advice.replaceChildren();
     const { ai, moves, outdated } = advice;
