@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from powargrid_lab.play.rows import Columns
+from powargrid_lab.play.columns import Columns, Dtype
 
 
-def frame(columns: Columns, rows: Iterable[tuple[Any, ...]]) -> pd.DataFrame:
+def frame(columns: Columns, rows: Iterable[tuple[object, ...]]) -> pd.DataFrame:
+    """A frame of rows whose fields are `columns`, such as a row record and its `columns_of`."""
     values = list(zip(*rows, strict=True)) or [()] * len(columns)
     return pd.DataFrame(
         {name: _column(kind, column) for (name, kind), column in zip(columns.items(), values, strict=True)}, copy=False
     )
 
 
-def _column(kind: str | tuple[str, ...], values: Sequence[Any]) -> Any:
+def _column(kind: Dtype, values: Sequence[Any]) -> Any:
     if kind == "category" or isinstance(kind, tuple):
         categories = kind if isinstance(kind, tuple) else sorted(set(values) - {None})
         codes = {None: -1} | {category: code for code, category in enumerate(categories)}

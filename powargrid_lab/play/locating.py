@@ -107,8 +107,4 @@ def _action_number(timeline: Timeline, reached: Moment, fields: Fields) -> int:
 
 
 def _numbers_like(timeline: Timeline, reached: Moment, table: str, fields: Fields) -> list[int]:
-    return [
-        number
-        for number, values in enumerate(rows.ROWS[table](timeline, reached))
-        if agrees(fields, **dict(zip(rows.COLUMNS[table], values, strict=True)))
-    ]
+    return [number for number, row in enumerate(rows.ROWS[table](timeline, reached)) if agrees(fields, **row._asdict())]
