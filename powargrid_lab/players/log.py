@@ -58,7 +58,9 @@ class Decision(NamedTuple):
         return sorted(range(len(self.candidates)), key=lambda number: -self.candidates[number].score)
 
 
-class Search(NamedTuple):
+class LoggedSearch(NamedTuple):
+    """The outcome of one path search that a player made."""
+
     step: int
     purpose: str
     cost: float | None  # None if it found no route, or looked for none
@@ -84,7 +86,7 @@ class Drawing(NamedTuple):
 class TurnLog(NamedTuple):
     actions: list[Action]
     decisions: list[Decision]
-    searches: list[Search]
+    searches: list[LoggedSearch]
     console: list[Message]
     drawings: list[Drawing]
 
@@ -95,13 +97,23 @@ class LogWriter:
     def __init__(self, state: State) -> None:
         self.state = state
         self.codes: list[int] = []
-        self.actions: list[tuple[Any, ...]] = []
-        self.searches: list[tuple[Any, ...]] = []
-        self.console: list[tuple[Any, ...]] = []
-        self.drawings: list[tuple[Any, ...]] = []
+        self.actions: list[tuple[object, ...]] = []
+        self.searches: list[tuple[object, ...]] = []
+        self.console: list[tuple[object, ...]] = []
+        self.drawings: list[tuple[object, ...]] = []
 
-    def act(self, action: str, x: Any, y: Any, piece: Any, direction: Any, *origin: Any) -> str | None:
-        """Attempt an action, and return why it was refused, if it was. `origin` is its last three fields."""
+    def act(
+        self,
+        action: str,
+        x: object,
+        y: object,
+        piece: object,
+        direction: object,
+        decision: int | None = None,
+        candidate: int | None = None,
+        source: str | None = None,
+    ) -> str | None:
+        """Attempt an action, and return why it was refused, if it was. A script may pass anything as an argument."""
         state = self.state
         code = moves.encode(state.width, state.height, action, x, y, piece, direction)
         if isinstance(code, str):
@@ -113,14 +125,15 @@ class LogWriter:
         else:
             reason = None
             self.codes.append(code)
-        self.actions.append((action, piece, x, y, direction if piece == "cannon" else None, cost, reason, *origin))
+        facing = direction if piece == "cannon" else None
+        self.actions.append((action, piece, x, y, facing, cost, reason, decision, candidate, source))
         return reason
 
-    def open_with(self, opening: Sequence[tuple[int, Sequence[Any]]]) -> None:
+    def open_with(self, opening: Sequence[tuple[int, moves.Move]]) -> None:
         """Make the moves that the map has scripted for this round."""
         for round, move in opening:
             if round == self.state.round:
-                self.act(*move, None, None, OPENING)
+                self.act(*move, source=OPENING)
 
     def say(self, level: str, text: str, source: str | None = None) -> None:
         if len(self.console) < MAX_MESSAGES:
@@ -128,6 +141,9 @@ class LogWriter:
             self.console.append((len(self.actions), level, text, source))
         elif len(self.console) == MAX_MESSAGES:
             self.console.append((len(self.actions), "warning", "The rest of this turn's messages are left out.", None))
+
+    def searched(self, purpose: str, cost: float | None, expanded: int, tiles: list[int]) -> None:
+        self.searches.append((len(self.actions), purpose, cost, expanded, tiles))
 
     def draw(self, kind: str, name: str, tiles: list[int], values: list[float]) -> None:
         self.drawings.append((len(self.actions), kind, name, tiles, values))
@@ -140,7 +156,7 @@ class LogWriter:
         self.actions.append(("end", None, None, None, None, 0, None, None, None, None))
         return [*self.codes, self.state.end_action]
 
-    def pack(self, decisions: bytes | list[Any] = b"") -> bytes:
+    def pack(self, decisions: bytes | Sequence[tuple[object, ...]] = b"") -> bytes:
         """`decisions` are rows of plain data, or the text that Lua wrote."""
         return marshal.dumps((self.actions, decisions, self.searches, self.console, self.drawings))
 
@@ -164,7 +180,7 @@ def from_rows(
     return TurnLog(
         [Action(*row) for row in actions],
         decisions,
-        [Search(*row) for row in searches],
+        [LoggedSearch(*row) for row in searches],
         [Message(*row) for row in console],
         [Drawing(*row) for row in drawings],
     )
