@@ -7,10 +7,13 @@ source shows that any key would do, the call gets a further argument that says s
 import re
 from functools import lru_cache
 
+from powargrid_lab.players.lua.source import COMMENT_OR_STRING, FLAGS
+
 _TEXT_OR_CALL = re.compile(
-    rb"""(?:--)?\[(=*)\[.*?(?:\]\1\]|\Z) | --[^\r\n]* | "(?:[^"\\]|\\.)*+"? | '(?:[^'\\]|\\.)*+'?
+    COMMENT_OR_STRING
+    + rb"""
     | (?: \b(?P<word>not|if|elseif|while)\s+ )? (?<![\w.:]) next \s*\(\s* \w[\w\s.\[\]]*+ (?P<close>\))""",
-    re.DOTALL | re.VERBOSE,
+    FLAGS,
 )
 _COMPARED_WITH_NIL = re.compile(rb"\s*[=~]=\s*nil\b")
 _ENDS_A_CONDITION = re.compile(rb"\s*(then|do|and|or)\b")
