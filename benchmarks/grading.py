@@ -48,7 +48,7 @@ def run() -> Iterator[Row]:
             start = time.perf_counter()
             book = pl.grade(folder, progress=False)
             seconds.append(time.perf_counter() - start)
-        entrants = list(pl.load(book.folder / "ladder")._plan.entrants.values())
+        entrants = list(pl.load(book.folder / "ladder").plan.entrants.values())
         start = time.perf_counter()
         runs = pl.tournament(entrants[: -len(LADDER)], games=2, against=entrants[-len(LADDER) :], progress=False)
         plain = time.perf_counter() - start

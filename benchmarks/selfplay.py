@@ -21,7 +21,7 @@ def run() -> Iterator[Row]:
         return [pl.Match(name, [ai, ai], next(seeds)).play() for name in MAPS]
 
     ours, with_tables, peer = rates(
-        lambda: sum(len(match._record.turns) for match in matches()),
+        lambda: sum(len(match.cursor.record.turns) for match in matches()),
         lambda: sum(len((match.decisions, match.terms, match.actions, match.turns)[-1]) for match in matches()),
         lambda: len(connect_x.run(["random", "random"])) - 1,
         seconds=2,

@@ -47,7 +47,7 @@ def eight_players() -> pl.Map:
 
 def scrub(match: pl.Match) -> None:
     """Visit 20 turns all over the match, as dragging the slider does."""
-    controller, turns = match.controller(), len(match._record.turns)
+    controller, turns = match.controller(), len(match.cursor.record.turns)
     for part in range(20):
         controller.moment = (7 * part % 20) * turns // 20
     controller.close()
@@ -77,7 +77,7 @@ def features(board: pl.Map, folder: Path) -> dict[str, str]:
         "heatmap": timed(lambda: match.heatmap()._repr_png_()),
         "scrub to 20 turns": timed(lambda: scrub(match)),
         "export the page": timed(match.to_html),
-        "fork at the last turn, and play it": timed(lambda: match.fork((len(match._record.turns) - 1, 0)).play()),
+        "fork at the last turn, and play it": timed(lambda: match.fork((len(match.cursor.record.turns) - 1, 0)).play()),
         "review": timed(lambda: match.review(0)),
         "regret map, 2 candidates × 4 games": timed(
             lambda: pl.RegretMap(match, decision, 2, 4, workers=1, progress=False), 1

@@ -4,12 +4,21 @@ from contextlib import closing
 from dataclasses import replace
 
 from powargrid_lab.errors import ArgumentError, ScriptError
+from powargrid_lab.play.cursor import STEPPING, Cursor
+from powargrid_lab.play.human_seat import HumanSeat
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.timeline import Timeline
-from powargrid_lab.players.ai import AI
+from powargrid_lab.players.ai import AI, AILike, as_ai
 from powargrid_lab.players.lua.seat import LuaSeat
 from powargrid_lab.players.protocol import Place
 from powargrid_lab.players.python.seat import PythonSeat
+
+
+def advise_human(cursor: Cursor, ai: AILike) -> Timeline:
+    """What an AI would do with the rest of the turn of the human who is to move at a cursor."""
+    with STEPPING:
+        HumanSeat(cursor).require_waiting("A hint is for a human's turn")
+        return advise(cursor.record, as_ai(ai))
 
 
 def advise(record: Record, ai: AI) -> Timeline:

@@ -14,6 +14,7 @@ from powargrid_lab.engine.maps.map_files import MapLike, load_map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError, PowargridError, unknown
+from powargrid_lab.play.cursor import Cursor
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import MAX_SEED, Setup
 from powargrid_lab.players.ai import HUMAN, AILike
@@ -66,9 +67,10 @@ class Environment(Independent, AECEnv):
         if not self._seats:
             raise ArgumentError("At least one seat must be None, for an agent to play.")
         self._start, self._seeds = self._setup.start(), random.Random()
-        self._shape, self._room = (self._start.height, self._start.width, len(self.planes)), self._start._room()
+        self._shape = (self._start.height, self._start.width, len(self.planes))
+        self._action_buffer = np.empty(self._start.end_action + 1, np.int64)
         self.possible_agents = list(self._seats)
-        self.action_spaces = {agent: spaces.Discrete(len(self._room)) for agent in self._seats}
+        self.action_spaces = {agent: spaces.Discrete(len(self._action_buffer)) for agent in self._seats}
         self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
 
     @property
@@ -83,7 +85,7 @@ class Environment(Independent, AECEnv):
 
     def _observation_space(self) -> spaces.Dict:
         board = spaces.Box(0, np.finfo(np.float32).max, self._shape, np.float32)
-        return spaces.Dict(observation=board, action_mask=spaces.Box(0, 1, self._room.shape, np.int8))
+        return spaces.Dict(observation=board, action_mask=spaces.Box(0, 1, self._action_buffer.shape, np.int8))
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -140,8 +142,8 @@ class Environment(Independent, AECEnv):
 
     def observe(self, agent: str) -> dict[str, Any]:
         self._require_episode()
-        board, mask = np.zeros(self._shape, np.float32), np.zeros(len(self._room), np.int8)
-        planes.observe(self._trial.games, self._trial.tiles, self._seats[agent], board, mask, self._room)
+        board, mask = np.zeros(self._shape, np.float32), np.zeros(len(self._action_buffer), np.int8)
+        planes.observe(self._trial.games, self._trial.tiles, self._seats[agent], board, mask, self._action_buffer)
         return {"observation": board, "action_mask": mask}
 
     def step(self, action: int | None) -> None:
@@ -186,7 +188,7 @@ class Environment(Independent, AECEnv):
     def match(self) -> Match:
         """The finished turns of this episode."""
         self._require_episode()
-        return Match._of(self._record.branch(len(self._record.turns), ()))
+        return Match.from_cursor(Cursor(self._record.branch(len(self._record.turns), ())))
 
     def render(self) -> str | NDArray[np.uint8] | None:
         """The board as it stands in mid-turn: pixels for "rgb_array", printed for "human", and otherwise text."""

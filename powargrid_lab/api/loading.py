@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from powargrid_lab.api.match import Match
 from powargrid_lab.errors import FileError
 from powargrid_lab.play import saving
+from powargrid_lab.play.cursor import Cursor
 from powargrid_lab.util.arguments import file_path
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ def load(path: str | PathLike[str]) -> "Match | Runs":
     if Path(path).expanduser().is_dir():
         from powargrid_lab.api.runs import Runs
 
-        return Runs._open(path)
+        return Runs.from_store(path)
     if Path(path).suffix == ".parquet":
         raise FileError(f"{path} is a table: read it with pandas.read_parquet. To open a store, give its folder.")
-    return Match._of(*saving.load(path))
+    return Match.from_cursor(Cursor(*saving.load(path)))

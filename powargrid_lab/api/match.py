@@ -1,37 +1,57 @@
 """`Match`: one game, to step through, look at and question."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
-from powargrid_lab.api.human import Playable
+from powargrid_lab.analysis.advice import advise_human
+from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.maps.map_files import MapLike
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.rules import Rules
+from powargrid_lab.engine.state import Result, State
 from powargrid_lab.errors import ArgumentError
-from powargrid_lab.play import forking, locating, saving
-from powargrid_lab.play.given_rows import Row, fields_of, value_of
+from powargrid_lab.play import fork_arguments, locating, rows, saving
+from powargrid_lab.play.cursor import Cursor
+from powargrid_lab.play.forking import as_move
+from powargrid_lab.play.given_rows import Row, or_row, value_of
+from powargrid_lab.play.human_seat import HumanSeat
 from powargrid_lab.play.listing import clipped
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.play.timeline import Moment
-from powargrid_lab.players.ai import AILike
+from powargrid_lab.players.ai import AI, AILike
 from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.python.game import Answer
 from powargrid_lab.util.arguments import file_path
+from powargrid_lab.util.copying import Independent
 from powargrid_lab.util.files import replacing
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
     from powargrid_lab.analysis.profile import Profile
     from powargrid_lab.analysis.why_not import WhyNot
     from powargrid_lab.api.debugger import Debugger
+    from powargrid_lab.api.hinting import Hint
     from powargrid_lab.api.reviewing import Review
     from powargrid_lab.views.widgets.controller import Controller
 
 
-class Match(Playable):
+def _table(name: str, doc: str) -> Any:
+    """A property that builds one of the match's tables."""
+
+    def build(match: "Match") -> "pd.DataFrame":
+        from powargrid_lab.play.frames import frame
+
+        return frame(rows.COLUMNS[name], rows.ROWS[name](match.cursor.timeline, match.cursor.moment))
+
+    return property(build, doc=f"{doc}\n\nColumns: {', '.join(rows.COLUMNS[name])}.")
+
+
+class Match(Independent):
     """One game: `Match("isle", ["skirmish", "daft_wullie"], seed=1)`.
 
     `map` and each of `ais` is a bundled name or a path; an AI can also be an `AI(...)`. The seed
@@ -49,20 +69,131 @@ class Match(Playable):
         seed: int | None = None,
         *,
         plants: int | Sequence[int] | None = None,
-        rules: Rules | Mapping[str, Any] | None = None,
+        rules: Rules | Mapping[str, object] | None = None,
         budget: Budget | None = None,
     ) -> None:
-        self._open(Record(Setup.checked(map, ais, seed, plants, rules, budget)), Moment(0))
-        self._follow_hand()
+        self.cursor = Cursor(Record(Setup.checked(map, ais, seed, plants, rules, budget)), Moment(0))
+        self.cursor.follow_human()
+
+    @classmethod
+    def from_cursor(cls, cursor: Cursor) -> Self:
+        """The match at a cursor, for a game that already has a record."""
+        match = cls.__new__(cls)
+        match.cursor = cursor
+        return match
+
+    def step(self) -> Self:
+        """Do one action, and return the match."""
+        self.cursor.step()
+        return self
+
+    def step_turn(self) -> Self:
+        """Finish the mover's turn, and return the match."""
+        self.cursor.step_turn()
+        return self
+
+    def play(self, *, progress: bool = True) -> Self:
+        """Play to the end, or until a human is to move, and return the match. A long match shows its progress."""
+        self.cursor.play(progress)
+        return self
+
+    @property
+    def result(self) -> Result | None:
+        """None until the game ends; then its `winner` (a team, or None for a draw), `reason` and `rounds`."""
+        return self.cursor.result
+
+    @property
+    def state(self) -> State:
+        """A copy of the current position."""
+        return self.cursor.timeline.position(self.cursor.moment)
+
+    @property
+    def map(self) -> Map:
+        return self.cursor.record.setup.map
+
+    @property
+    def ais(self) -> tuple[AI, ...]:
+        """Who sits in each seat now."""
+        setup = self.cursor.record.setup
+        return tuple(setup.ai_at(seat, *self.cursor.moment) for seat in range(len(setup.ais)))
+
+    @property
+    def seed(self) -> int:
+        return self.cursor.record.setup.seed
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force, with every field named: the defaults, changed by the map and then by the match."""
+        return Rules(**self.map.rules.changed_by(self.cursor.record.setup.rules).to_dict())
+
+    @property
+    def unrepeatable(self) -> str | None:
+        """Why the same seed might give another game; None if it cannot."""
+        return self.cursor.record.unrepeatable
+
+    actions = _table("actions", "Every attempted action, in order.")
+    events = _table("events", "Every hit, destruction, cut-off, wasted charge, discard of power and fault.")
+    decisions = _table("decisions", "Every candidate of every scored decision, with why it was passed over.")
+    terms = _table("terms", "The named parts of each candidate's score.")
+    searches = _table("searches", "Every path search.")
+    turns = _table("turns", "Every finished turn.")
+    pieces = _table("pieces", "The pieces in the current position.")
+    console = _table("console", "Every message from a script, tracebacks included.")
+    drawings = _table("drawings", "Every tile of the marks, paths and grids that scripts drew.")
+
+    def reload(self, player: int | None = None, ai: "AILike | None" = None) -> Self:
+        """Read a player's script again, by default everyone's that has changed, or put another `ai` in its seat.
+
+        It plays from the next turn, with fresh globals. If it does not load, this raises a ScriptError
+        and the old version plays on.
+        """
+        self.cursor.reload(player, ai)
+        return self
+
+    def retry(self, ai: "AILike | None" = None) -> Self:
+        """Go back to the latest fault, reload that script and any other that has changed, and play the turn again.
+
+        Another `ai` takes every seat of the one that faulted. If a seat that gets new code had faulted
+        earlier, the match goes back to that fault instead.
+        """
+        self.cursor.retry(ai)
+        return self
+
+    @property
+    def waiting(self) -> bool:
+        """Whether it is a human's move: that of `state.mover`."""
+        return HumanSeat(self.cursor).waiting
+
+    def act(self, move: Move | tuple[object, ...] | str) -> Answer:
+        """Make the human's move, such as `Move("build", 3, 4, "tower")`. `Move("end")` is `end_turn()`.
+
+        The answer is true if it was made. If not, its `reason` says why, and nothing has changed.
+        """
+        return HumanSeat(self.cursor).act(as_move(move))
+
+    def undo(self) -> bool:
+        """Take back the human's last move of this turn. Returns whether there was one."""
+        return HumanSeat(self.cursor).undo()
+
+    def end_turn(self) -> Self:
+        """End the human's turn, play on to the next human's turn or the end of the game, and return the match."""
+        HumanSeat(self.cursor).end_turn()
+        return self
+
+    def hint(self, ai: AILike = "skirmish") -> "Hint":
+        """What an AI would do with the rest of the human's turn, and why. The match does not change."""
+        from powargrid_lab.api.hinting import Hint
+
+        return Hint(advise_human(self.cursor, ai))
 
     def fork(
         self,
         at: int | tuple[int, int] | Row | None = None,
         *,
-        move: Move | tuple[Any, ...] | str | Row | None = None,
+        move: Move | tuple[object, ...] | str | Row | None = None,
         decision: int | Row | None = None,
         candidate: int | Row | None = None,
-        params: Mapping[str, Any] | None = None,
+        params: Mapping[str, object] | None = None,
         ai: "AILike | None" = None,
         player: int | None = None,
         seed: int | None = None,
@@ -75,31 +206,18 @@ class Match(Playable):
         of `decisions`. If the move or candidate is refused, this raises. `params` or another `ai` take
         over for `player`, by default the mover. `seed` gives everyone new random numbers.
         """
-        timeline, setup, changes = self._timeline, self._record.setup, []
-        if decision is not None or candidate is not None:
-            decision, candidate = _or_row(decision, candidate), _or_row(candidate, decision)
-            if at is not None or move is not None or decision is None or candidate is None:
-                raise ArgumentError("decision= and candidate= go together, and without at= or move=.")
-            found = locating.find_decision(timeline, self._moment, decision)
-            number = locating.find_candidate(found, self._record.start.width, candidate)
-            changes.append(forking.force(found.played, found.place, number))
-            at = found.moment
-        moment = locating.moment_of(timeline, self._moment, at)
-        state = timeline.position(moment)
-        if state.result and any(change is not None for change in (move, params, ai, seed)):
-            raise ArgumentError("The game is over by then. Say where to branch: fork(at=a row of match.actions).")
-        # Changes wait until a forced decision has been scored, or its candidates might be others.
-        later = Moment(moment.turn, moment.step + 1) if changes else moment
-        seat = state.mover if player is None else self._seat(player)
-        if params is not None or ai is not None:
-            changes.append(forking.change_ai(setup, later, seat, ai, params))
-        elif player is not None and (seat != state.mover or (move is None and not changes)):
-            raise ArgumentError(f"player= says whom params= or ai= is for. The mover there is player {state.mover}.")
-        changes += [] if seed is None else forking.reseed(setup, later, seed)
-        changes += [] if move is None else [forking.make_move(timeline, moment, move)]
-        branch = forking.branch(self._record, moment, changes)
-        forking.play_changed_turn(branch, moment, changes)
-        return Match._of(branch, moment)
+        branch = fork_arguments.fork(
+            self.cursor,
+            at,
+            move=move,
+            decision=decision,
+            candidate=candidate,
+            params=params,
+            ai=ai,
+            player=player,
+            seed=seed,
+        )
+        return Match.from_cursor(branch)
 
     def why_not(self, decision: int | Row, where: int | tuple[int, int] | Row | None = None) -> "WhyNot":
         """Why a decision passed over a tile `(x, y)`, or a candidate's number: its terms beside the chosen one's.
@@ -108,8 +226,8 @@ class Match(Playable):
         """
         from powargrid_lab.analysis.why_not import why_not
 
-        found = locating.find_decision(self._timeline, self._moment, decision)
-        return why_not(found, self._record.start, _or_row(where, decision))
+        found = locating.find_decision(self.cursor.timeline, self.cursor.moment, decision)
+        return why_not(found, self.cursor.record.start, or_row(where, decision))
 
     def debug(
         self, turn: int | Row | None = None, *, round: int | None = None, player: int | None = None
@@ -122,30 +240,32 @@ class Match(Playable):
         from powargrid_lab.analysis.debugged_turn import find_turn
         from powargrid_lab.api.debugger import Debugger
 
-        return Debugger(*find_turn(self._timeline, self._moment, value_of(turn, "turn"), round, player))
+        return Debugger(*find_turn(self.cursor.timeline, self.cursor.moment, value_of(turn, "turn"), round, player))
 
     def review(self, player: int) -> "Review":
         """What went wrong for a player: faults, refusals, waste, cut-offs and turning points, with their Lua lines."""
         from powargrid_lab.api.reviewing import Review
 
-        until = min(self._moment, self._timeline.end)  # a human's turn in hand may yet be undone
-        return Review(self._record, until, self._seat(player))
+        until = min(self.cursor.moment, self.cursor.timeline.end)  # a human's unfinished turn may yet be undone
+        return Review(self.cursor.record, until, self.cursor.checked_seat(player))
 
     def profile(self, player: int, turn: int | Row | None = None) -> "Profile":
         """Where a script's instructions went in one turn, by function and by line. By default, its busiest turn."""
         from powargrid_lab.analysis.profile import profile
 
-        return profile(self._timeline, self._moment, self._seat(player), value_of(turn, "turn"))
+        return profile(
+            self.cursor.timeline, self.cursor.moment, self.cursor.checked_seat(player), value_of(turn, "turn")
+        )
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the match, with its scripts and its whole log, for `load` to read."""
-        saving.save(file_path(path, "game.pgr"), self._record, self._moment)
+        saving.save(file_path(path, "game.pgr"), self.cursor.record, self.cursor.moment)
 
     def draw(self, ax: "Axes | None" = None) -> "Figure":
         """The current position as a matplotlib figure: a new one, or the one that `ax` is in."""
         from powargrid_lab.views.figures.still import still
 
-        return still(self._timeline, self._moment, ax)
+        return still(self.cursor.timeline, self.cursor.moment, ax)
 
     def heatmap(
         self,
@@ -170,13 +290,15 @@ class Match(Playable):
         from powargrid_lab.views.figures import heatmap
         from powargrid_lab.views.scenes import heatmap_source
 
-        timeline, factors = self._timeline, checked_weights(weights)
+        timeline, factors = self.cursor.timeline, checked_weights(weights)
         if grid is not None:
             if any(other is not None for other in (decision, kind, term, weights)):
                 raise ArgumentError("grid= goes only with round= and player=: a grid is not a scored decision.")
-            return heatmap.grid(timeline, *heatmap_source.choose_grid(timeline, self._moment, grid, round, player), ax)
+            return heatmap.grid(
+                timeline, *heatmap_source.choose_grid(timeline, self.cursor.moment, grid, round, player), ax
+            )
         terms = [*factors] if term is None else [term, *factors]
-        found = heatmap_source.choose(timeline, self._moment, decision, kind, round, player, terms)
+        found = heatmap_source.choose(timeline, self.cursor.moment, decision, kind, round, player, terms)
         return heatmap.heatmap(timeline, found, term, ax, factors)
 
     def controller(self) -> "Controller":
@@ -184,22 +306,15 @@ class Match(Playable):
 
         With a human in the match it also takes moves, and every call gives the same controller.
         """
-        from powargrid_lab.views.widgets.controller import Branch, Controller
+        from powargrid_lab.api.controllers import controller_for
 
-        commands: dict[str, Callable[..., Any]] = {"action": self.step, "turn": self.step_turn}
-        commands |= {"reload": self.reload, "retry": self.retry}
-        branch = Branch(self._timeline, lambda: self._moment)
-        if self._record.has_humans:
-            return self._play_controller(branch, commands)
-        controller = Controller([branch], commands)
-        self._controllers.add(controller)
-        return controller
+        return controller_for(self.cursor)
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str | None:
         """Write the match so far as one web page that works offline. With no `path`, return its text."""
         from powargrid_lab.views.page import page
 
-        text = page(self._timeline, self._moment)
+        text = page(self.cursor.timeline, self.cursor.moment)
         if path is None:
             return text
         with replacing(file_path(path, "game.html")) as file:
@@ -210,21 +325,22 @@ class Match(Playable):
         """Write the match so far as a looping GIF, with a frame of `seconds` for every `"turn"` or `"action"`."""
         from powargrid_lab.views.figures import gif
 
-        gif.save(file_path(path, "game.gif"), self._timeline, self._moment, every, seconds)
+        gif.save(file_path(path, "game.gif"), self.cursor.timeline, self.cursor.moment, every, seconds)
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
         from powargrid_lab.views.figures.still import still_bundle
 
-        return still_bundle(self._timeline, self._moment)
+        return still_bundle(self.cursor.timeline, self.cursor.moment)
+
+    _record = property(lambda self: self.cursor.record)
+    _timeline = property(lambda self: self.cursor.timeline)
+    _moment = property(lambda self: self.cursor.moment)
 
     def __repr__(self) -> str:
         players = " v ".join(ai.label for ai in self.ais)
-        status = self._record.describe_result() if self.result else f"round {self.state.round}"
+        status = self.cursor.record.describe_result() if self.result else f"round {self.state.round}"
         caution = f"; unrepeatable, because {self.unrepeatable}" if self.unrepeatable else ""
-        faults = "".join(f". {clipped(fault, 200)}" for fault in self._record.describe_faults(self._moment.turn))
+        faults = "".join(
+            f". {clipped(fault, 200)}" for fault in self.cursor.record.describe_faults(self.cursor.moment.turn)
+        )
         return f"<Match {players} on {self.map.name}, seed {self.seed}: {status}{caution}{faults}>"
-
-
-def _or_row(given: Any, other: Any) -> Any:
-    """A row of `decisions` names a decision and a candidate, so it stands for whichever of them was left out."""
-    return other if given is None and fields_of(other) is not None else given

@@ -14,6 +14,7 @@ from powargrid_lab.experiments.arena import Arena
 from powargrid_lab.experiments.plan import Plan
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.experiments.workers import Workers
+from powargrid_lab.play.cursor import Cursor
 from powargrid_lab.play.given_rows import Row
 from powargrid_lab.play.listing import printable
 from powargrid_lab.play.saving import reading
@@ -36,13 +37,14 @@ class Runs:
     """What `tournament` returns: `matches`, `results`, `standings()`, `ratings()`, `plot`, and every match's log."""
 
     def __init__(self, plan: Plan, arena: Arena, only: list[int] | None = None) -> None:
-        self._plan, self._arena = plan, arena
+        self.plan, self.arena = plan, arena
         self._matches = tables.matches(plan, arena.store, only)
-        self._planned = len(plan if only is None else only)
+        self.planned = len(plan if only is None else only)
         self._built: dict[str, pd.DataFrame] = {}
 
     @classmethod
-    def _open(cls, path: str | PathLike[str]) -> Self:
+    def from_store(cls, path: str | PathLike[str]) -> Self:
+        """The latest run in a store's folder."""
         store = Store(path)
         head = store.read_head()
         store.scan()
@@ -61,14 +63,14 @@ class Runs:
 
     @cached_property
     def _results(self) -> pd.DataFrame:
-        return tables.results(self._plan, self._matches)
+        return tables.results(self.plan, self._matches)
 
     @property
     def complete(self) -> bool:
         """False if the run was interrupted."""
-        return len(self._matches) == self._planned
+        return len(self._matches) == self.planned
 
-    def where(self, **values: Any) -> "Runs":
+    def where(self, **values: object) -> "Runs":
         """Only some matches, by columns of `results`: `runs.where(cannon_cost=60, map=["isle", "pit"])`.
 
         A value may also be a `range`, or None for one that is missing.
@@ -77,14 +79,14 @@ class Runs:
         for column, wanted in values.items():
             self._check_column(column)
             rows = rows[selecting.having(self._results[column], wanted).loc[rows.index]]
-        return Runs(self._plan, self._arena, rows.match_id.unique().tolist())
+        return Runs(self.plan, self.arena, rows.match_id.unique().tolist())
 
     def standings(self) -> pd.DataFrame:
         """Each AI's score with its 95% interval, its wins, draws and losses, and its faults.
 
         After `against=`, the field is ranked apart, below the entrants, and `role` says which each AI is.
         """
-        return statistics.standings(self._results, tables.field(self._plan))
+        return statistics.standings(self._results, tables.field(self.plan))
 
     def scores(self, by: str | Sequence[str] = ("ai", "opponent")) -> pd.DataFrame:
         """The score, with its 95% interval, for each group of `results`: `runs.scores(["ai", "map"])`."""
@@ -108,7 +110,7 @@ class Runs:
         """
         from powargrid_lab.api.plotting import Plots
 
-        return Plots(self._plan, self._results, self.table)
+        return Plots(self.plan, self._results, self.table)
 
     actions, events, decisions, terms = _table("actions"), _table("events"), _table("decisions"), _table("terms")
     searches, turns, pieces, console = _table("searches"), _table("turns"), _table("pieces"), _table("console")
@@ -123,13 +125,13 @@ class Runs:
         `turns`, `events` and `pieces` are quick. The others are rebuilt by playing the matches again.
         """
         ids = self._matches.match_id.tolist() if matches is None else selecting.match_ids(self._matches, matches)
-        return self._arena.table(self._plan, name, ids, None if columns is None else listed(columns))
+        return self.arena.table(self.plan, name, ids, None if columns is None else listed(columns))
 
     def match(self, match_id: int | Row) -> Match:
         """Any row of `matches`, or its id, as a whole match, with its controller and heatmaps."""
-        fixture = self._plan.fixture(selecting.match_id(self._matches, match_id))
-        _, moves = next(self._arena.store.moves([self._plan.key(fixture)]))
-        return Match._of(outcomes.rebuild(self._plan.setup(fixture), moves))
+        fixture = self.plan.fixture(selecting.match_id(self._matches, match_id))
+        _, moves = next(self.arena.store.moves([self.plan.key(fixture)]))
+        return Match.from_cursor(Cursor(outcomes.rebuild(self.plan.setup(fixture), moves)))
 
     def _check_column(self, name: str) -> None:
         if not isinstance(name, str) or name not in self._results:
@@ -139,13 +141,13 @@ class Runs:
         return len(self._matches)
 
     def __repr__(self) -> str:
-        done = f"{len(self):,} matches" if self.complete else f"{len(self):,} of {self._planned:,} matches (unfinished)"
+        done = f"{len(self):,} matches" if self.complete else f"{len(self):,} of {self.planned:,} matches (unfinished)"
         lines = [done, self.standings().to_string(float_format="{:.3f}".format)]
-        if pooled := tables.mixed(self._plan, self._results):
+        if pooled := tables.mixed(self.plan, self._results):
             lines.append(f"This pools several values of {' and '.join(pooled)}. See .scores(...) and .where(...).")
-        return "\n".join(lines + self._errors())
+        return "\n".join(lines + self.commonest_errors())
 
-    def _errors(self) -> list[str]:
+    def commonest_errors(self) -> list[str]:
         """The commonest errors, a line for each."""
         faults = self._matches.dropna(subset="error").error.str.split("\n").str[0].value_counts()
         return [f"{count:,} × {printable(str(error))}" for error, count in faults.head(5).items()]

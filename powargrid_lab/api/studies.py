@@ -125,7 +125,7 @@ def sweep(
     plan = make_plan(grid.ais, grid.base if against is None else against, maps, games, seed, plants, grid.rules, budget)
     with _arena(store, workers, executor, progress) as arena:
         runs = _run(arena, plan, "sweep")
-        table, by_map = (grid.scores(runs._results, by) for by in ([], ["map"]))
+        table, by_map = (grid.scores(runs.results, by) for by in ([], ["map"]))
         best, label, variant = grid.winner(plan, table)
         mirror = against is None and grid.rules_only and bool((table.score == 0.5).all())
         to_confirm = runs.complete and not mirror
@@ -173,7 +173,7 @@ def tune(
         runs = Runs(plan, arena)
         label, best = search.winner()
         confirmation = _confirm(arena, plan, label) if len(search.tried) == trials else None
-    return Tuning(search.table(runs._results), best, AI(base, **best), confirmation, runs, search.study)
+    return Tuning(search.table(runs.results), best, AI(base, **best), confirmation, runs, search.study)
 
 
 @contextmanager
@@ -210,5 +210,5 @@ def _confirm(arena: Arena, plan: Plan, winner: str) -> Confirmation | None:
     runs = _run(arena, fresh, "confirming", publish=False)
     if not runs.complete:
         return None
-    row = statistics.scores(runs._results, ["ai"]).loc[winner]
+    row = statistics.scores(runs.results, ["ai"]).loc[winner]
     return Confirmation(float(row.score), (float(row.low), float(row.high)), len(runs), runs)

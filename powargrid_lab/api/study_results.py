@@ -26,27 +26,27 @@ class Comparison(Independent):
     def __init__(self, test: SequentialTest, runs: Runs) -> None:
         self.score, self.interval, self.verdict, self.games = test.score, test.interval, test.verdict, 2 * test.pairs
         self.elo, self.elo_interval = elo(self.score, self.games), (elo(self.interval[0]), elo(self.interval[1]))
-        self.distinct_games = len(runs._matches[["map", "game"]].drop_duplicates())
+        self.distinct_games = len(runs.matches[["map", "game"]].drop_duplicates())
         self.runs, self._test = runs, test
 
     def __repr__(self) -> str:
-        first, second = self.runs._plan.pairings[0]
+        first, second = self.runs.plan.pairings[0]
         claim = {
             "better": f"{first} is better than {second}",
             "worse": f"{first} is worse than {second}",
             "equivalent": f"{first} is equivalent to {second}, to within {100 * (self._test.margin or 0):g} points",
             "undecided": f"Undecided whether {first} is better than {second}",
         }[self.verdict]
-        maps = self.runs._matches["map"].unique().tolist() or list(self.runs._plan.maps)
+        maps = self.runs.matches["map"].unique().tolist() or list(self.runs.plan.maps)
         lines = [f"{claim}, on {maps[0] if len(maps) == 1 else f'{len(maps)} maps'}."]
         lines.append(f"It {_scored(self.score, *self.interval, self.games)}, or {self.elo:+.0f} Elo.")
-        if self.games and (self.runs._matches.groupby("pair").game.nunique() == 1).all():
+        if self.games and (self.runs.matches.groupby("pair").game.nunique() == 1).all():
             lines.append("The two made the same moves in every game.")
         if self._test.evidence < self._test.pairs / 2:
             lines.append(f"Only {self.distinct_games:,} of the games differ. Add jitter or maps for more evidence.")
-        faults = self.runs._results.dropna(subset="fault").ai.value_counts()
+        faults = self.runs.results.dropna(subset="fault").ai.value_counts()
         lines += [f"{ai} faulted in {count:,} games." for ai, count in faults.items() if count]
-        return "\n".join(lines + self.runs._errors())
+        return "\n".join(lines + self.runs.commonest_errors())
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,13 +107,13 @@ class Sweep(_Search):
         measure = ("rounds" if self._mirror else "score") if measure is None else measure
         if measure not in list(search_plots.MEASURES):
             raise ArgumentError(unknown("measure", measure, search_plots.MEASURES))
-        names, table, by_map, results = list(self.best), self.table, self.by_map, self.runs._results
+        names, table, by_map, results = list(self.best), self.table, self.by_map, self.runs.results
         title = f"{self.ai.name} by {' and '.join(names)}"
-        opponents = {self.runs._plan.entrants[label].name for _, label in self.runs._plan.pairings}
+        opponents = {self.runs.plan.entrants[label].name for _, label in self.runs.plan.pairings}
         title += f", against {' and '.join(sorted(opponents))}" if opponents != {self.ai.name} else ""
         if map is not None:
-            if map not in list(self.runs._plan.maps):
-                raise ArgumentError(unknown("map", map, self.runs._plan.maps))
+            if map not in list(self.runs.plan.maps):
+                raise ArgumentError(unknown("map", map, self.runs.plan.maps))
             table = by_map = by_map[by_map["map"] == map]
             results = results[results["map"] == map]
             title += f", on {map}"

@@ -47,7 +47,7 @@ def side_by_side(first: Match, second: Match, names: Sequence[str] = ("match", "
     titles = in_order(names)
     if titles is None or len(titles) != 2:
         raise ArgumentError(f'names must be two names, such as ("before", "after"), not {names!r}.')
-    one, other = (Timeline(match.fork().play()._record) for match in (first, second))
+    one, other = (Timeline(match.fork().play().cursor.record) for match in (first, second))
     if one.record.waiting or other.record.waiting:
         raise ArgumentError("side_by_side needs games that can be played to the end, and one waits for a human.")
     return SideBySide(one, other, [str(name) for name in titles])
@@ -75,25 +75,27 @@ class RegretMap(Independent):
     ) -> None:
         if not isinstance(match, Match):
             raise ArgumentError(f"A regret map needs a Match, not {match!r}.")
-        if match._record.has_humans:
+        if match.cursor.record.has_humans:
             raise ArgumentError("A regret map plays the game out many times, so no seat can be a human's.")
-        found = locating.find_decision(match._timeline, match._moment, decision)
+        found = locating.find_decision(match.cursor.timeline, match.cursor.moment, decision)
         decision, played, made = found
         place = found.place
         if not made.candidates:
             raise ArgumentError(f"Decision {decision} had no candidates.")
         if is_several(candidates):
-            given = [locating.find_candidate(found, match._record.start.width, each) for each in _each(candidates)]
+            given = [
+                locating.find_candidate(found, match.cursor.record.start.width, each) for each in _each(candidates)
+            ]
             numbers = list(dict.fromkeys(regret.leading(played, place, 0) + given))
         else:
             numbers = regret.leading(played, place, whole_number("candidates", candidates, 1, 10_000))
         games, seed = whole_number("games", games, 1, MAX_GAMES), whole_number("seed", seed, 0, MAX_SEED)
         self.match, self.decision = match, decision
-        self._position = match._timeline.position(found.moment)
-        ai = match._record.setup.ai_at(played.player, played.number, made.step)
+        self._position = match.cursor.timeline.position(found.moment)
+        ai = match.cursor.record.setup.ai_at(played.player, played.number, made.step)
         self._about = f"{clipped(ai.label, 30)}, round {played.round}, decision {decision}: {clipped(made.kind, 20)}"
         self.table = regret.measure(
-            match._record, played, place, numbers, games, seed, Workers(workers, executor), progress
+            match.cursor.record, played, place, numbers, games, seed, Workers(workers, executor), progress
         )
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
@@ -154,10 +156,10 @@ def diff(
 def _records(matches: Runs | list[Match]) -> Iterator[tuple[int, Record, int]]:
     """Each match's id, its record, and how many of its turns are finished."""
     if isinstance(matches, Runs):
-        for match_id, setup, moves in matches._arena.stored(matches._plan, matches._matches.match_id.tolist()):
+        for match_id, setup, moves in matches.arena.stored(matches.plan, matches.matches.match_id.tolist()):
             yield match_id, outcomes.rebuild(setup, moves, with_log=False), len(moves.codes)
         return
     for number, match in enumerate(matches):
         if not isinstance(match, Match):
             raise ArgumentError(f"matches must be a Match, a list of them, or a tournament's runs; not {match!r}.")
-        yield number, match._record, match._moment.turn
+        yield number, match.cursor.record, match.cursor.moment.turn

@@ -51,7 +51,7 @@ def play(options: argparse.Namespace) -> int:
     match.play()
     if options.save is not None:
         match.save(options.save)
-    print(*narrate(match._timeline), sep="\n")
+    print(*narrate(match.cursor.timeline), sep="\n")
     return 0
 
 

@@ -45,3 +45,8 @@ def value_of(given: Any, column: str) -> Any:
 def agrees(fields: Fields, **facts: Any) -> bool:
     """Whether a row has these values, in those of the columns that it has."""
     return all(fields[column] == fact for column, fact in facts.items() if column in fields)
+
+
+def or_row(given: int | Row | None, other: int | Row | None) -> int | Row | None:
+    """`given`, or `other` if that is a row and `given` was left out. A row names both a decision and a candidate."""
+    return other if given is None and fields_of(other) is not None else given

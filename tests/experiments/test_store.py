@@ -195,7 +195,7 @@ def test_a_run_with_no_store_needs_no_disk(monkeypatch, refused):
 
 def test_a_copy_of_a_temporary_store_outlives_the_original():
     runs = play(None)
-    store = runs._arena.store
+    store = runs.arena.store
     folder, moves, copied = store.path, dict(store.moves(store.summaries)), pickle.loads(pickle.dumps(store))
     del runs, store
     gc.collect()

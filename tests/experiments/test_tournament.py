@@ -117,10 +117,10 @@ def test_an_unrepeatable_match_keeps_its_log(write):
 
 
 def test_a_rebuilt_match_that_differs_is_refused(runs):
-    fixture = runs._plan.fixture(0)
-    _, moves = next(runs._arena.store.moves([runs._plan.key(fixture)]))
+    fixture = runs.plan.fixture(0)
+    _, moves = next(runs.arena.store.moves([runs.plan.key(fixture)]))
     with pytest.raises(pl.FileError, match="went differently"):
-        outcomes.rebuild(runs._plan.setup(fixture._replace(seed=1)), moves)
+        outcomes.rebuild(runs.plan.setup(fixture._replace(seed=1)), moves)
 
 
 @pytest.mark.parametrize("where", ["workers", "cluster"])

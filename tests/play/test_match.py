@@ -10,7 +10,7 @@ def match():
 
 
 def test_a_long_match_shows_its_progress_and_is_the_same_match(match, monkeypatch, capsys):
-    monkeypatch.setattr("powargrid_lab.api.cursor.QUIET_SECONDS", 0)
+    monkeypatch.setattr("powargrid_lab.play.cursor.QUIET_SECONDS", 0)
     quiet = pl.Match("pit", ["skirmish", "skirmish"], seed=1).play(progress=False)
     assert not capsys.readouterr().err
     shown = pl.Match("pit", ["skirmish", "skirmish"], seed=1).play()

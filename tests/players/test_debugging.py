@@ -25,7 +25,7 @@ end"""
 @pytest.fixture
 def record(write):
     write("helper.lua", HELPER)
-    return pl.Match("isle", [write("mine.lua", MAIN), "random"], seed=1).play()._record
+    return pl.Match("isle", [write("mine.lua", MAIN), "random"], seed=1).play().cursor.record
 
 
 def paused(record, turn):
@@ -129,7 +129,7 @@ def test_results_of_python_code_are_reused_only_under_a_version(with_python, tmp
     def files_after(ai):
         runs = pl.tournament([ai, "random"], "isle", 2, store=tmp_path / "runs", workers=2, progress=False)
         assert len(pl.load(tmp_path / "runs").decisions) == len(runs.decisions) > 0
-        return len(runs._arena.store.summaries)
+        return len(runs.arena.store.summaries)
 
     ai = with_python(lambda position: np.ones(position.shape))
     assert [files_after(each) for each in (ai, ai, pl.AI(ai, version=1), pl.AI(ai, version=1))] == [2, 4, 6, 6]

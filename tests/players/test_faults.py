@@ -206,7 +206,7 @@ def is_alive(process):
 def test_an_interrupt_stops_the_script_and_the_match_can_go_on(write):
     slow = write("slow.lua", "function turn() while os.clock() < 1 and Game.GetRound() == 2 do end end")
     match = pl.Match("isle", [slow, "random"], seed=1, budget=pl.Budget(instructions=10**9)).step_turn().step_turn()
-    pid = match._record._players[0][1].box.pid
+    pid = match.cursor.record._players[0][1].box.pid
     threading.Timer(0.1, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         match.play()
@@ -217,7 +217,7 @@ def test_an_interrupt_stops_the_script_and_the_match_can_go_on(write):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads another process's limits")
 def test_the_system_confines_the_process_too(first_turn):
     match = first_turn("function turn() end")
-    process = psutil.Process(match._record._players[0][1].box.pid)
+    process = psutil.Process(match.cursor.record._players[0][1].box.pid)
     assert process.rlimit(psutil.RLIMIT_FSIZE) == process.rlimit(psutil.RLIMIT_NPROC) == (0, 0)
     assert 0 < process.rlimit(psutil.RLIMIT_AS)[0] < process.memory_info().vms + 2**31
 

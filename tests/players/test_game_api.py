@@ -57,7 +57,7 @@ def test_the_snapshot_agrees_with_the_engine_all_match(write):
         end""",
     )
     match = pl.Match("isle", [spy, spy], seed=2).play()
-    timeline = match._timeline
+    timeline = match.cursor.timeline
     for played in timeline.turns:
         pieces = timeline.position(timeline.end._replace(turn=played.number, step=played.steps - 1)).pieces()
         expected = [" ".join(map(str, (*piece[:7], piece.distance))) for piece in pieces]

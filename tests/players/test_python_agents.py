@@ -124,7 +124,7 @@ def test_monte_carlo_destroys_a_plant_that_is_in_its_sights():
 
 def test_a_human_seat_takes_moves_and_undo_and_the_match_replays():
     match = pl.Match("isle", ["human", "daft_wullie"], seed=1)
-    record = match._record
+    record = match.cursor.record
     assert record.waiting
     assert record.add_move(pl.Move("build", 5, 5, "line")) == "no powered piece of yours is beside it"
     for y in (2, 3):

@@ -39,7 +39,9 @@ def test_one_seed_gives_the_same_tables_in_other_processes_stepped_or_played(wri
 
 def test_fifty_seeds_give_at_least_45_games():
     ai = pl.AI("skirmish")
-    games = {str([turn.codes for turn in pl.Match("isle", [ai, ai], seed).play()._record.turns]) for seed in range(50)}
+    games = {
+        str([turn.codes for turn in pl.Match("isle", [ai, ai], seed).play().cursor.record.turns]) for seed in range(50)
+    }
     assert len(games) >= 45
 
 

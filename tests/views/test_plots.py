@@ -54,7 +54,7 @@ def odd_runs(tunable, runs):
     return {
         "a dozen long names, all draws": pl.tournament(dozen, **SHORT),
         "all wins, by faults": pl.tournament([tunable, broken], **SHORT),
-        "nothing finished": pl.Runs(runs._plan, runs._arena, only=[]),
+        "nothing finished": pl.Runs(runs.plan, runs.arena, only=[]),
     }
 
 

@@ -8,7 +8,7 @@ from powargrid_lab.views.scenes import scene
 
 
 def turns_of(match):
-    return [scene.turn(match._timeline, number) for number in range(len(match.turns))]
+    return [scene.turn(match.cursor.timeline, number) for number in range(len(match.turns))]
 
 
 def by_tile(pieces):
@@ -22,10 +22,10 @@ def test_the_changes_of_each_step_add_up_to_the_engines_position(ais):
         pieces, player = by_tile(turn["start"]["pieces"]), turn["player"]
         for done, step in enumerate(turn["steps"], start=1):
             pieces |= by_tile(step["changed"])
-            truth = scene.position(match._timeline.position(Moment(turn["number"], done)))
+            truth = scene.position(match.cursor.timeline.position(Moment(turn["number"], done)))
             assert pieces == by_tile(truth["pieces"])
             assert (step["power"], step["income"]) == (truth["power"][player], truth["income"][player])
-        assert turn["end"] == scene.position(match._timeline.position(Moment(turn["number"] + 1)))
+        assert turn["end"] == scene.position(match.cursor.timeline.position(Moment(turn["number"] + 1)))
 
 
 def test_a_line_that_mends_a_break_brings_back_the_pieces_beyond_it(tmp_path):

@@ -98,7 +98,7 @@ def grade(
     ladder = {rung: AI(name, **params) for rung, (name, params) in LADDER.items()}
     each = 2 * games // ONE_OF_EACH
     runs = _finished(tournament(ais, None, each, against=ladder, store=folder / "ladder", **options)) if ais else None
-    results = {} if runs is None else dict(list(runs._results.groupby("ai", observed=True)))
+    results = {} if runs is None else dict(list(runs.results.groupby("ai", observed=True)))
 
     settings = f" --games {games}" * (games != ONE_OF_EACH) + f" --seed {seed}" * (seed != 0)
     rows = []
@@ -135,7 +135,7 @@ def _row(submission: Submission, results: pd.DataFrame, runs: Runs | None) -> di
     if runs is not None and submission.script:
         scores = results.groupby("opponent", observed=True).score.mean().tolist()
         faults = results.dropna(subset="fault").match_id.tolist()
-        problem = runs._matches.error[faults[0]] if faults else None
+        problem = runs.matches.error[faults[0]] if faults else None
     row: dict[str, Any] = {"student": submission.student, "id": submission.id}
     row["score"] = round(sum(scores) / len(scores), 6)
     row |= {f"v_{rung}": score for rung, score in zip(LADDER, scores, strict=True)}

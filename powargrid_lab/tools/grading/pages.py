@@ -50,7 +50,7 @@ def write(path: Path, submission: Submission, results: pd.DataFrame, runs: Runs 
     if runs is not None and len(results):
         parts["summary"] = f"Scored {results.score.mean():.1%} over {len(results)} games. A draw counts as half a win."
         parts["results"], parts["replay"] = _results(results), _replay(results, runs)
-        faults = runs._matches.set_index("match_id").error[results.dropna(subset="fault").match_id].value_counts()
+        faults = runs.matches.set_index("match_id").error[results.dropna(subset="fault").match_id].value_counts()
         errors = [(str(text), f"<p>In {count} games:</p>") for text, count in faults.head(MOST_ERRORS).items()]
     listed = "".join(f"{lead}<pre>{escape(text)}</pre>" for text, lead in errors)
     page = _TEMPLATE.substitute(

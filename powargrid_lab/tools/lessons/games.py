@@ -40,7 +40,7 @@ def _besiege(ai: AI, grids: dict[str, tuple[str, ...]]) -> str:
         if match.result and match.result.winner == 0:
             continue
         if match.result and match.result.reason not in ("plants", "round_limit"):
-            before = match.fork(at=(match._moment.turn - 1, 0))  # a player that faults is taken off the board
+            before = match.fork(at=(match.cursor.moment.turn - 1, 0))  # a player that faults is taken off the board
             raise Wrong(f"On {name} it faulted in round {match.result.rounds}.", before.draw, errors.text.iloc[-1])
         if tried.empty and name == next(iter(grids)):
             raise NotDone("The AI does nothing so far. Give it something to do, and run both cells again.")

@@ -27,7 +27,7 @@ CHANGES = {
 
 def plan(match, turn):
     """The first route of the advance in a turn that has been played."""
-    searches = match._timeline.turns[turn].log.searches
+    searches = match.cursor.timeline.turns[turn].log.searches
     search = next(search for search in searches if search.purpose == "advance")
     return [divmod(tile, match.state.width)[::-1] for tile in search.tiles], search.cost, search.expanded
 
@@ -91,7 +91,7 @@ def test_lua_and_python_costs_play_the_same_tournament_on_two_workers():
 
 def test_the_defenders_view_covers_the_tiles_that_the_ai_considers_claiming(match):
     claims = match.decisions.query("kind == 'claim'").merge(match.terms.query("term == 'enemy_steps'"))
-    at_the_start = {turn for turn, played in enumerate(match._timeline.turns) if starts_by_claiming(played)}
+    at_the_start = {turn for turn, played in enumerate(match.cursor.timeline.turns) if starts_by_claiming(played)}
     assert at_the_start
     for turn in at_the_start:
         reach = pl.PathLab(match, at=(turn, 0)).reach
