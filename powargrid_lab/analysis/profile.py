@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from powargrid_lab.errors import ArgumentError
+from powargrid_lab.play.columns import Columns
 from powargrid_lab.play.frames import frame
 from powargrid_lab.play.listing import clipped, excerpt
-from powargrid_lab.play.rows import Columns
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
 from powargrid_lab.players.lua import debugging
 from powargrid_lab.util.arguments import whole_number

@@ -95,7 +95,7 @@ def _before_each_action(timeline: Timeline, reached: Moment) -> list[Moment]:
 
 
 def _action_number(timeline: Timeline, reached: Moment, fields: Fields) -> int:
-    """A row is known by its values, since a merge or a tournament's table gives it another label."""
+    """The number of the action in a row. Values are compared, since merges and tournaments relabel rows."""
     alike = _numbers_like(timeline, reached, "actions", fields)
     if not alike:
         raise ArgumentError(_FOREIGN)

@@ -34,5 +34,5 @@ def _summary(played: PlayedTurn) -> str:
 
 
 def _printable(text: str) -> str:
-    """Text from a script must not steer the terminal."""
+    """Make text from a script safe to print, so that it cannot send control codes to the terminal."""
     return "".join(character if character.isprintable() or character == "\t" else "?" for character in text)

@@ -29,7 +29,7 @@ class Moment(NamedTuple):
 
 
 class Event(NamedTuple):
-    """Something that befell the `piece` of `player` at `(x, y)`, or that player, when a turn ended."""
+    """Something that happened at the end of a turn to `player`, or to its `piece` at `(x, y)`."""
 
     player: int
     event: str
@@ -67,12 +67,12 @@ class PlayedTurn:
 
     @property
     def steps(self) -> int:
-        """One for each attempted action, `end` included, and one for a fault."""
+        """The number of steps: one for each attempted action, `end` included, and one for a fault."""
         return len(self.log.actions) + bool(self.turn.fault)
 
 
 class Timeline:
-    """Follows a record as it grows."""
+    """The positions and events of a record. It replays new turns when they are first asked for."""
 
     def __init__(self, record: Record) -> None:
         self.follow(record)
@@ -91,7 +91,7 @@ class Timeline:
 
     @property
     def turns(self) -> list[PlayedTurn]:
-        """A human's turn in hand comes last, once it has an action, as it would be if it ended now."""
+        """A human's unfinished turn comes last, once it has an action, as it would be if it ended now."""
         with _REPLAYING:
             for turn in self.record.turns[len(self._played) :]:
                 state = self._state.copy()

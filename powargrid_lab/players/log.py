@@ -105,10 +105,10 @@ class LogWriter:
     def act(
         self,
         action: str,
-        x: object,
-        y: object,
-        piece: object,
-        direction: object,
+        x: Any,
+        y: Any,
+        piece: Any,
+        direction: Any,
         decision: int | None = None,
         candidate: int | None = None,
         source: str | None = None,
@@ -156,7 +156,7 @@ class LogWriter:
         self.actions.append(("end", None, None, None, None, 0, None, None, None, None))
         return [*self.codes, self.state.end_action]
 
-    def pack(self, decisions: bytes | Sequence[tuple[object, ...]] = b"") -> bytes:
+    def pack(self, decisions: bytes | list[Any] = b"") -> bytes:
         """`decisions` are rows of plain data, or the text that Lua wrote."""
         return marshal.dumps((self.actions, decisions, self.searches, self.console, self.drawings))
 

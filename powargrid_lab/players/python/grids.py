@@ -2,7 +2,6 @@
 
 import traceback
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from powargrid_lab.search.position import Position
 from powargrid_lab.search.searcher import describe_bad_value
 
 
-def evaluate(function: Callable[..., Any] | None, job: str, memory: bytes, goals: Sequence[int]) -> bytes | str:
+def evaluate(function: Callable[..., object] | None, job: str, memory: bytes, goals: Sequence[int]) -> bytes | str:
     """Answer a script's request for the `cost` or `heuristic` grid: its bytes, or what went wrong."""
     if function is None:
         return f"this AI has no Python {job} function"
@@ -27,7 +26,7 @@ def evaluate(function: Callable[..., Any] | None, job: str, memory: bytes, goals
         return describe_error(error)
 
 
-def checked_grid(job: str, values: Any, shape: tuple[int, int]) -> Floats:
+def checked_grid(job: str, values: object, shape: tuple[int, int]) -> Floats:
     """What a user's function returned, as an array of that shape with no negative number or NaN."""
     grid = as_numbers(f"The {job}", np.nan if values is None else values)
     if grid.shape != shape:
