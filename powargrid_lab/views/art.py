@@ -4,11 +4,54 @@ Lengths there are in tiles. A shape's points are in hundredths of a tile from it
 """
 
 import json
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from powargrid_lab.views.assets import read
 
-ART: dict[str, Any] = json.loads(read("common/art.json"))
+
+class Theme(TypedDict):
+    land: str
+    grid: str
+    water: str
+    wave: str
+    rock: str
+    peak: str
+    facet: str
+    ink: str
+    muted: str
+    paper: str
+    outline: str
+    detail: str
+    spark: str
+    health: str
+    blast: str
+    chalk: str
+    sides: list[str]
+
+
+class ShapePart(TypedDict):
+    fill: str  # a role in the palette, such as "side"
+    edge: NotRequired[bool]
+    points: NotRequired[list[int]]
+    circle: NotRequired[list[int]]  # x, y, radius
+
+
+class Art(TypedDict):
+    themes: dict[str, Theme]
+    heat: dict[str, list[str]]
+    dashes: list[list[float]]
+    cutOffFade: float
+    wire: dict[str, float]
+    outline: float
+    healthBar: dict[str, float]
+    chargeSpots: list[list[float]]
+    structure: dict[str, float]
+    forbiddenFade: float
+    underScore: dict[str, float]
+    shapes: dict[str, list[ShapePart]]
+
+
+ART: Art = json.loads(read("common/art.json"))
 
 
 def mix(first: str, second: str, share: float) -> str:

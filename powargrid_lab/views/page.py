@@ -27,6 +27,6 @@ def page(timeline: Timeline, reached: Moment) -> str:
     )
 
 
-def _pack(data: scene.Data) -> str:
-    """Small, and in an alphabet that cannot end a `<script>`."""
+def _pack(data: object) -> str:
+    """Compressed JSON in base64, which has no character that could end a `<script>`."""
     return b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0)).decode()

@@ -21,7 +21,8 @@ from powargrid_lab.tools.editor.problems import Problem
 from powargrid_lab.tools.editor.saving import MapFiles
 from powargrid_lab.util.arguments import file_path, flag, is_several, listed, whole_number
 from powargrid_lab.util.copying import Independent
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.bundles import Bundle
+from powargrid_lab.views.scenes.editor_records import EditorScene
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -108,7 +109,9 @@ class MapEditor(Independent):
 
     def set(self, *, name: str | None = None, briefing: str | None = None, players: int | None = None) -> None:
         """Change the map's name, its briefing or its number of seats."""
-        texts: Data = {key: text for key, text in {"name": name, "briefing": briefing}.items() if text is not None}
+        texts: dict[str, Any] = {
+            key: text for key, text in {"name": name, "briefing": briefing}.items() if text is not None
+        }
         if not all(isinstance(text, str) for text in texts.values()):
             raise ArgumentError("name and briefing must be text.")
         draft = replace(self._draft, **texts)
@@ -217,10 +220,16 @@ class MapEditor(Independent):
                 found = other
         return found
 
-    def _scene(self) -> Data:
-        controls = {"canUndo": bool(self._past), "canRedo": bool(self._undone), "ais": bundled_ais()}
-        saving = {"file": self._files.name, "unsaved": self._unsaved, "canRecover": self._predecessor() is not None}
-        return scenes.scene(self._draft, self.problems) | controls | saving
+    def _scene(self) -> EditorScene:
+        return {
+            **scenes.scene(self._draft, self.problems),
+            "canUndo": bool(self._past),
+            "canRedo": bool(self._undone),
+            "ais": bundled_ais(),
+            "file": self._files.name,
+            "unsaved": self._unsaved,
+            "canRecover": self._predecessor() is not None,
+        }
 
     def _file(self, path: str | PathLike[str] | None) -> Path:
         if path is not None:
@@ -229,7 +238,7 @@ class MapEditor(Independent):
             raise ArgumentError('This map has no file yet. Name one, as in save("pond.toml").')
         return self._files.path
 
-    def _save_for_widget(self, path: str | None, overwrite: bool) -> Data:
+    def _save_for_widget(self, path: str | None, overwrite: bool) -> dict[str, str]:
         """Where the map was `saved`, or the `objection` that the user must first overrule."""
         file = self._file(path)
         if not overwrite and (objection := self._files.objection(file)):
@@ -244,7 +253,7 @@ class MapEditor(Independent):
         self.play(["human", *[None] * (len(self._draft.seats) - 1)])
         return "Your game is below. You are player 0."
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[Data, Data]:
+    def _repr_mimebundle_(self, **options: Any) -> Bundle:
         """The widget, and a still for wherever widgets cannot be shown."""
         from powargrid_lab.views.bundles import with_still
         from powargrid_lab.views.figures.picture import bundle

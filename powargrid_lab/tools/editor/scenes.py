@@ -6,13 +6,14 @@ from powargrid_lab.engine import names as n
 from powargrid_lab.engine.maps.map import DEFAULT_PLANTS, Map
 from powargrid_lab.tools.editor.problems import Problem, cut_off
 from powargrid_lab.views.scenes import mission_scene
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.editor_records import MapScene
+from powargrid_lab.views.scenes.records import Piece
 
 
-def scene(map: Map, problems: Sequence[Problem]) -> Data:
+def scene(map: Map, problems: Sequence[Problem]) -> MapScene:
     """Plant sites that a match uses only on request are drawn as if they were cut off."""
     full = {piece: getattr(map.rules, f"{piece}_hp") for piece in n.PIECES}
-    pieces: list[tuple[object, ...]] = []
+    pieces: list[Piece] = []
     for number, seat in enumerate(map.seats):
         lost = set(cut_off(seat))
         pieces += [
@@ -20,7 +21,8 @@ def scene(map: Map, problems: Sequence[Problem]) -> Data:
             for order, (x, y) in enumerate(seat.plants)
         ]
         pieces += [
-            (*p[:4], p.hp or full[p.piece], p.charges, p.direction, False, p[:2] not in lost) for p in seat.pieces
+            (p.x, p.y, p.player, p.piece, p.hp or full[p.piece], p.charges, p.direction, False, p[:2] not in lost)
+            for p in seat.pieces
         ]
     for _, owner, hp, tiles in map.structures:
         pieces += [(x, y, owner, "structure", hp, 0, None, False, False) for x, y in tiles]
@@ -29,7 +31,17 @@ def scene(map: Map, problems: Sequence[Problem]) -> Data:
         "name": map.name,
         "ground": {"grid": map.grid, "hp": full, "seats": len(map.seats), **extras},
         "pieces": pieces,
-        "seats": [{"sites": s.plants, "team": s.team, "ai": s.ai, **s.objectives._asdict()} for s in map.seats],
-        "problems": [problem._asdict() for problem in problems],
+        "seats": [
+            {
+                "sites": seat.plants,
+                "team": seat.team,
+                "ai": seat.ai,
+                "destroy": seat.objectives.destroy,
+                "protect": seat.objectives.protect,
+                "survive": seat.objectives.survive,
+            }
+            for seat in map.seats
+        ],
+        "problems": [{"text": text, "tiles": tiles, "fatal": fatal} for text, tiles, fatal in problems],
         **mission_scene.orders(map),
     }

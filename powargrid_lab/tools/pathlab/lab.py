@@ -21,6 +21,7 @@ from powargrid_lab.tools.pathlab.students import StudentSearch
 from powargrid_lab.tools.pathlab.trial import Trial, Watch
 from powargrid_lab.util.arguments import flag
 from powargrid_lab.util.copying import Independent
+from powargrid_lab.views.scenes.lab_records import LabScene
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -261,11 +262,14 @@ class PathLab(Independent):
         ends = without(placed, tiles) if tiles[0] in placed else placed + tiles
         self.set(**{kind: ends or (None if isinstance(board, GameBoard) else ())})
 
-    def _scene(self, panes: bool) -> dict[str, Any]:
+    def _scene(self, panes: bool) -> LabScene:
         experiment = self._experiment
-        scene = scenes.live(experiment) | {"trial": self._trial.scene() if self._trial else None}
+        scene = scenes.live(experiment)
+        scene["trial"] = self._trial.scene() if self._trial else None
         scene["variable"] = self._variable()
-        return scene | {"panes": scenes.panes(experiment)} if panes else scene
+        if panes:
+            scene["panes"] = scenes.panes(experiment)
+        return scene
 
     def _variable(self) -> str:
         """What the notebook calls this lab, for the code that the widget offers to copy."""

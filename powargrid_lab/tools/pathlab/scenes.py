@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict
+from typing import cast
 
 import numpy as np
 
@@ -14,32 +15,37 @@ from powargrid_lab.tools.pathlab.game_board import GameBoard
 from powargrid_lab.tools.pathlab.searches import SMALL_GAP, Search
 from powargrid_lab.tools.pathlab.settings import language, origin
 from powargrid_lab.tools.pathlab.students import StudentSearch
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes import lab_records
+from powargrid_lab.views.scenes.lab_records import Controls, LabBoard, LabScene, LabStill, Pane, PaneCaption, StillPane
 
 
-def live(experiment: Experiment) -> Data:
-    """The parts of the widget. `views/web/lab/scene.js` lists their fields."""
+def live(experiment: Experiment) -> LabScene:
+    """The parts of the widget that are quick to make: all but the panes and the trial."""
     return {
         "ground": experiment.board.ground,
         "board": _board(experiment),
         "controls": _controls(experiment),
-        "look": asdict(experiment.look),
+        "look": _look(experiment.look),
     }
 
 
-def panes(experiment: Experiment) -> list[Data]:
+def panes(experiment: Experiment) -> list[Pane]:
     """Each search with its whole trace, for the browser to replay."""
-    return [_caption(search) | _arrays(search, experiment.board) for search in experiment.searches]
+    return [_pane(search, experiment.board) for search in experiment.searches]
 
 
-def still(experiment: Experiment) -> Data:
+def still(experiment: Experiment) -> LabStill:
     """Each search as it stood at the step on show."""
     look = experiment.look
-    moments = [_caption(search) | _moment(search, experiment.board, look) for search in experiment.searches]
-    return {"ground": experiment.board.ground, "board": _board(experiment), "look": asdict(look), "panes": moments}
+    moments = [_still_pane(search, experiment.board, look) for search in experiment.searches]
+    return {"ground": experiment.board.ground, "board": _board(experiment), "look": _look(look), "panes": moments}
 
 
-def _board(experiment: Experiment) -> Data:
+def _look(look: Look) -> lab_records.Look:
+    return cast(lab_records.Look, asdict(look))
+
+
+def _board(experiment: Experiment) -> LabBoard:
     board, reach = experiment.board, None
     if experiment.look.defender and isinstance(board, GameBoard):
         reach = [(*tile, steps, tile in board.reach.danger) for tile, steps in board.reach.steps.items()]
@@ -53,7 +59,7 @@ def _board(experiment: Experiment) -> Data:
     }
 
 
-def _controls(experiment: Experiment) -> Data:
+def _controls(experiment: Experiment) -> Controls:
     board, settings, versus = experiment.board, experiment.settings, experiment.versus
     starters = {"cost": "cost" if isinstance(board, GameBoard) else "grid_cost", "heuristic": "heuristic"}
     return {
@@ -73,7 +79,7 @@ def _controls(experiment: Experiment) -> Data:
     }
 
 
-def _caption(search: Search) -> Data:
+def _caption(search: Search) -> PaneCaption:
     return {
         "label": search.label,
         "summary": search.summary,
@@ -93,24 +99,35 @@ def _blocked(search: Search, board: Board) -> Ints:
     return np.flatnonzero(looks_open & np.isinf(search.request.cost))
 
 
-def _arrays(search: Search, board: Board) -> Data:
+def _pane(search: Search, board: Board) -> Pane:
     request, trace = search.request, search.trace
-    whole = {"starts": request.starts, "goals": request.goals, "path": search.route, "over": search.overestimated}
-    whole |= {"tile": trace["tile"], "parent": trace["parent"], "blocked": _blocked(search, board)}
-    real = {"cost": request.cost, "g": trace["g"], "h": trace["h"]}
-    real["remaining"] = search.remaining.ravel() if len(search.overestimated) else np.empty(0)
+    remaining = search.remaining.ravel() if len(search.overestimated) else np.empty(0)
+    blocked = _blocked(search, board)
     with np.errstate(over="ignore"):
-        arrays: Data = {name: values.astype(np.float32) for name, values in real.items()}
-    return arrays | {name: values.astype(np.int32) for name, values in whole.items()}
+        return {
+            **_caption(search),
+            "cost": request.cost.astype(np.float32),
+            "g": trace["g"].astype(np.float32),
+            "h": trace["h"].astype(np.float32),
+            "remaining": remaining.astype(np.float32),
+            "starts": request.starts.astype(np.int32),
+            "goals": request.goals.astype(np.int32),
+            "path": search.route.astype(np.int32),
+            "over": search.overestimated.astype(np.int32),
+            "tile": trace["tile"].astype(np.int32),
+            "parent": trace["parent"].astype(np.int32),
+            "blocked": blocked.astype(np.int32),
+        }
 
 
-def _moment(search: Search, board: Board, look: Look) -> Data:
+def _still_pane(search: Search, board: Board, look: Look) -> StillPane:
     now, costs = search.after(look.step), search.costs
     order = np.full(costs.shape, np.nan)
     visited = now.trace["tile"][now.trace["parent"] == EXPANDED]
     order.flat[visited] = np.arange(len(visited)) / max(1, search.expanded)
     values = costs if look.layer == "cost" else getattr(now, look.layer) if look.layer in ("g", "h", "f") else None
     return {
+        **_caption(search),
         "cost": costs,
         "blocked": _blocked(search, board),
         "order": order,

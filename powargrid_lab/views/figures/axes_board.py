@@ -15,21 +15,23 @@ from numpy.typing import NDArray
 from powargrid_lab.engine.names import DIRECTIONS
 from powargrid_lab.play.listing import printable
 from powargrid_lab.views.art import ART, mix
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.records import Drawing, Ground, HeatCell, HeatCells, Path, Piece
 
 THEME = ART["themes"]["light"]
 DETAIL_FROM, LABELS_FROM = 7, 15  # points to a tile
 LONGEST_NOTE = 16
+TERRAIN = {role: THEME[role] for role in ("water", "wave", "rock", "peak", "facet")}
 TINT = mix(THEME["land"], THEME["spark"], 0.6)
 
 Style = dict[str, Any]  # keyword arguments for matplotlib
+Palette = dict[str, str]  # a colour for each role that a part of a shape can have
 Points = NDArray[np.float64]
 
 
 class AxesBoard:
     """Draws the ground when made, and then whatever it is asked to, from the bottom up."""
 
-    def __init__(self, ax: Axes, ground: Data, window: tuple[range, range] | None = None) -> None:
+    def __init__(self, ax: Axes, ground: Ground, window: tuple[range, range] | None = None) -> None:
         """`window` is the columns and rows to show, by default all."""
         self.ax, self.ground = ax, ground
         self.width, self.height = len(ground["grid"][0]), len(ground["grid"])
@@ -42,9 +44,9 @@ class AxesBoard:
 
     def draw(
         self,
-        pieces: Sequence[Sequence[Any]],
-        heat: Data | None = None,
-        paths: Sequence[Data] = (),
+        pieces: Sequence[Piece],
+        heat: HeatCells | None = None,
+        paths: Sequence[Path] = (),
         chosen: Sequence[tuple[int, int]] = (),
     ) -> None:
         cells = heat["cells"] if heat else []
@@ -79,7 +81,7 @@ class AxesBoard:
         for x, y in tiles:
             self._box(x - 0.5, y - 0.5, 1, 1, TINT)
 
-    def sketch(self, drawings: Sequence[Data]) -> None:
+    def sketch(self, drawings: Sequence[Drawing]) -> None:
         """A script's marks, as rings, and its paths, as lines that end in a dot; each with its name."""
         size, ends = max(self.tile, 12), {drawing["tiles"][-1]: drawing["name"] for drawing in drawings}
         halo = [withStroke(linewidth=size * 0.13, foreground=THEME["paper"])]
@@ -113,9 +115,9 @@ class AxesBoard:
         for y, row in enumerate(self.ground["grid"]):
             for x, symbol in enumerate(row):
                 if terrain := {"~": "water", "#": "rock"}.get(symbol):
-                    self._box(x - 0.5, y - 0.5, 1, 1, THEME[terrain], THEME[terrain])
+                    self._box(x - 0.5, y - 0.5, 1, 1, TERRAIN[terrain], TERRAIN[terrain])
                     if self.tile >= DETAIL_FROM:
-                        self._shape(terrain, x, y, THEME)
+                        self._shape(terrain, x, y, TERRAIN)
         for x, y, seats in self.ground.get("forbidden", ()):
             for seat in seats:
                 stripes = mix(THEME["sides"][seat], THEME["land"], ART["forbiddenFade"])
@@ -125,7 +127,7 @@ class AxesBoard:
         lines += [[(-0.5, y - 0.5), (self.width - 0.5, y - 0.5)] for y in range(1, self.height)]
         self.ax.add_collection(LineCollection(lines, colors=THEME["grid"], linewidths=self.tile / 45, zorder=0.5))
 
-    def _wires(self, pieces: Sequence[Sequence[Any]]) -> None:
+    def _wires(self, pieces: Sequence[Piece]) -> None:
         owners = {(x, y): player for x, y, player, *_ in pieces}
         layers = {"outline": "casing", "side": "core"} if self.tile >= DETAIL_FROM else {"side": "coarse"}
         for role, layer in layers.items():
@@ -137,7 +139,8 @@ class AxesBoard:
                 if owners.get((x, y + 1)) == player:
                     self._box(x - thickness / 2, y, thickness, 1, colour)
 
-    def _piece(self, piece: Sequence[Any], under_score: bool) -> None:
+    def _piece(self, piece: Piece, under_score: bool) -> None:
+        y: float  # a piece under a score is lifted
         x, y, player, kind, hp, charges, direction, overcharged, powered = piece
         palette, size, full = _palette(player, powered), 1.0, self.ground["hp"][kind]
         if self.tile < DETAIL_FROM and kind == "line":
@@ -157,7 +160,7 @@ class AxesBoard:
         if kind == "plant" and self.ground["seats"] > 2 and self.tile >= LABELS_FROM:
             self._text(x - 0.32 * size, y - 0.33 * size, str(player), 0.34 * size, THEME["ink"], THEME["paper"])
 
-    def _structures(self, pieces: Sequence[Sequence[Any]], labelled: Collection[tuple[int, int]]) -> None:
+    def _structures(self, pieces: Sequence[Piece], labelled: Collection[tuple[int, int]]) -> None:
         """Each that still stands is one block, with one name and one bar."""
         art = ART["structure"]
         parts = {(x, y): (player, hp) for x, y, player, kind, hp, *_ in pieces if kind == "structure"}
@@ -171,12 +174,14 @@ class AxesBoard:
                 continue
             for x, y in structure["tiles"]:
                 self._shape("structure", x, y, {"mortar": mix(palette["side"], palette["outline"], art["mortar"])})
-            x, y, width = structure["plate"]
-            self._health(x, y + art["barTop"], hp, structure["hp"], palette, 1, min(width, 3))
+            middle, y, width = structure["plate"]
+            self._health(middle, y + art["barTop"], hp, structure["hp"], palette, 1, min(width, 3))
             if self.tile >= LABELS_FROM and not any(tile in labelled for tile in structure["tiles"]):
-                self._text(x, y - art["nameLift"], structure["name"], art["nameSize"], "white", palette["outline"])
+                self._text(middle, y - art["nameLift"], structure["name"], art["nameSize"], "white", palette["outline"])
 
-    def _health(self, x: float, top: float, hp: int, full: int, palette: Data, size: float, stretch: int = 1) -> None:
+    def _health(
+        self, x: float, top: float, hp: int, full: int, palette: Palette, size: float, stretch: int = 1
+    ) -> None:
         bar = ART["healthBar"]
         left, width, height = bar["left"] * size * stretch, bar["width"] * size * stretch, bar["height"] * size
         self._box(x + left, top, width, height, palette["outline"], palette["outline"])
@@ -191,7 +196,7 @@ class AxesBoard:
         self.ax.add_line(Line2D(xs, ys, zorder=3, gid="path", path_effects=[halo], **path_style(number, size)))
         self.ax.add_line(Line2D(xs[-1:], ys[-1:], marker="o", markersize=size * 0.2, color=THEME["ink"], zorder=3))
 
-    def _labels(self, cells: Sequence[Sequence[Any]], occupied: Collection[tuple[int, int]]) -> None:
+    def _labels(self, cells: Sequence[HeatCell], occupied: Collection[tuple[int, int]]) -> None:
         for x, y, colour, dark, label in cells:
             size, ink = min(0.3, 1.2 / max(map(len, label.split("\n")))), "white" if dark else THEME["ink"]
             self._text(
@@ -212,7 +217,7 @@ class AxesBoard:
         style |= {"usetex": False, "parse_math": False}
         self.ax.text(x, y, text, size=size * self.tile, color=colour, path_effects=effects, zorder=8, gid=gid, **style)
 
-    def _shape(self, name: str, x: float, y: float, palette: Data, size: float = 1, quarter_turns: int = 0) -> None:
+    def _shape(self, name: str, x: float, y: float, palette: Palette, size: float = 1, quarter_turns: int = 0) -> None:
         for part, points in zip(ART["shapes"][name], _outlines(name, quarter_turns), strict=True):
             edge = palette["outline"] if part.get("edge") else "none"
             self._polygons.append((points * size + (x, y), palette[part["fill"]], edge))
@@ -237,7 +242,7 @@ def path_style(number: int, tile: float) -> Style:
 
 
 @cache
-def _palette(player: int, powered: bool) -> dict[str, str]:
+def _palette(player: int, powered: bool) -> Palette:
     colours = {role: THEME[role] for role in ("outline", "detail", "spark", "health")} | {
         "side": THEME["sides"][player]
     }

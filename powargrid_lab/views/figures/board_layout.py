@@ -13,10 +13,10 @@ from matplotlib.transforms import offset_copy
 from powargrid_lab.play.listing import printable
 from powargrid_lab.views.figures.axes_board import THEME, AxesBoard, Style
 from powargrid_lab.views.figures.picture import PLAIN_TEXT, checked_axes, figure_of, sheet
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.records import Ground, Legend, Orders, Position, Setting
 
 
-def board_axes(ax: Axes | None, ground: Data) -> Axes:
+def board_axes(ax: Axes | None, ground: Ground) -> Axes:
     """The user's axes, or else new ones that fit the board and leave room for its titles and key."""
     if ax is None:
         columns, rows = len(ground["grid"][0]), len(ground["grid"])
@@ -35,7 +35,7 @@ def add_titles(board: AxesBoard, title: str, subtitle: str) -> None:
     ax.text(0, 1, shorten(subtitle, 100), transform=above, size=8.5, color=THEME["muted"], gid="subtitle", **PLAIN_TEXT)
 
 
-def add_colour_bar(ax: Axes, legend: Data, label: str) -> None:
+def add_colour_bar(ax: Axes, legend: Legend, label: str) -> None:
     colours = ScalarMappable(Normalize(0, 1), ListedColormap(legend["colours"]))
     bar = ax.figure.colorbar(colours, cax=ax.inset_axes((1.025, 0, 0.035, 1)))
     places, labels = zip(*legend["ticks"], strict=True)
@@ -54,7 +54,7 @@ def add_key(board: AxesBoard, handles: Sequence[Artist]) -> None:
         text.set(**PLAIN_TEXT)
 
 
-def add_notes(board: AxesBoard, orders: Data, more: Sequence[str] = ()) -> None:
+def add_notes(board: AxesBoard, orders: Orders, more: Sequence[str] = ()) -> None:
     """A mission's briefing and objectives, under the key."""
     goals = [f"Player {seat}: {words}." for seat, words in orders["objectives"]]
     letters = max(50, int(board.tile * board.width / 4.5))  # roughly, to a line
@@ -66,7 +66,7 @@ def add_notes(board: AxesBoard, orders: Data, more: Sequence[str] = ()) -> None:
             above = board.ax.annotate("\n".join(lines), (0, 0), **place, **style)
 
 
-def standings(position: Data) -> list[str]:
+def standings(position: Position) -> list[str]:
     """For each seat, the words that follow its name in the key."""
     return [
         f": power {power}, income {income}" if alive else ": out"
@@ -74,18 +74,18 @@ def standings(position: Data) -> list[str]:
     ]
 
 
-def side_label(setting: Data, seat: int, standing: str = "") -> str:
+def side_label(setting: Setting, seat: int, standing: str = "") -> str:
     """A seat's entry in the key."""
     teams = setting["teams"]
     team = f" (team {teams[seat]})" if len(set(teams)) < len(teams) else ""
     return f"{seat} {shorten(setting['labels'][seat])}{team}{standing}"
 
 
-def side_swatch(setting: Data, seat: int, standing: str = "") -> Artist:
+def side_swatch(setting: Setting, seat: int, standing: str = "") -> Artist:
     return Patch(color=THEME["sides"][seat], label=side_label(setting, seat, standing))
 
 
-def seat_name(setting: Data, seat: int) -> str:
+def seat_name(setting: Setting, seat: int) -> str:
     return f"{shorten(setting['labels'][seat])} (player {seat})"
 
 

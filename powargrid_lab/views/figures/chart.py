@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -97,7 +96,7 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def labels_for(values: Iterable[Any], width: int = LABEL_WIDTH) -> list[str]:
+def labels_for(values: Iterable[object], width: int = LABEL_WIDTH) -> list[str]:
     """Distinct names of at most two lines. A long one loses its middle, since variants differ at the end."""
     labels: list[str] = []
     for value in values:

@@ -14,7 +14,7 @@ from powargrid_lab.views.figures.axes_board import THEME, AxesBoard, Style
 from powargrid_lab.views.figures.picture import PLAIN_TEXT, sheet
 from powargrid_lab.views.scenes import scene
 from powargrid_lab.views.scenes.pause_scene import PauseScene
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.records import Drawing
 
 COLUMNS = 88
 LINE, CHARACTER = 0.17, 0.0669  # inches, for 8-point monospace
@@ -28,7 +28,7 @@ def board_and_code(
     code: Excerpt | None,
     notes: Sequence[str] = (),
     tiles: Sequence[tuple[int, int]] = (),
-    drawings: Sequence[Data] = (),
+    drawings: Sequence[Drawing] = (),
 ) -> Figure:
     """`heading` goes above the code and `notes` below it. `tiles` are framed."""
     ground = scene.ground(state)

@@ -6,10 +6,10 @@ from matplotlib.patches import Patch
 from powargrid_lab.views.figures.axes_board import THEME, AxesBoard
 from powargrid_lab.views.figures.board_layout import add_key, add_notes, add_titles, board_axes, shorten
 from powargrid_lab.views.figures.picture import figure_of
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.editor_records import MapScene
 
 
-def editor_figure(scene: Data) -> Figure:
+def editor_figure(scene: MapScene) -> Figure:
     """A map with all its plant sites, and its problems framed on the board and listed under it."""
     board = AxesBoard(board_axes(None, scene["ground"]), scene["ground"])
     board.draw(scene["pieces"])

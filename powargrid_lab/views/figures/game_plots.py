@@ -16,6 +16,7 @@ from powargrid_lab.views.figures.chart import BLUE, FAINT, INK, ORANGE, Chart, b
 from powargrid_lab.views.figures.picture import figure_of
 from powargrid_lab.views.scenes import scene
 from powargrid_lab.views.scenes.heat import Scale, short
+from powargrid_lab.views.scenes.records import Heat
 
 ENDINGS = {"decisive": BLUE, "drawn": "#a9b0bb", "ended by a fault": ORANGE}
 MAX_BARS = 60
@@ -93,7 +94,7 @@ def places(tiles: pd.DataFrame, matches: int, start: State, title: str, source: 
     ground = scene.ground(start)
     board = AxesBoard(board_axes(ax, ground), ground)
     rates = 100 * tiles[["x", "y"]].value_counts() / matches
-    overlay: scene.Data | None = None
+    overlay: Heat | None = None
     if len(rates):
         scale = Scale([0, round(rates.max()) or 1])  # linear, so that the busy tiles stand out
         cells = [

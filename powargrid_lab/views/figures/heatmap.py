@@ -54,12 +54,13 @@ def heatmap(
     if decision["chosen"]:
         key.append(Patch(facecolor="none", edgecolor=THEME["ink"], linewidth=1.6, label="chosen"))
     ranked = [made.candidates[index] for index in made.ranking()]
-    if chosen_off_board_entry := [candidate for candidate in ranked if candidate.chosen and candidate.tile is None]:
-        key.append(_off_board_entry("chosen", chosen_off_board_entry))
+    if chosen_off_board := [candidate for candidate in ranked if candidate.chosen and candidate.tile is None]:
+        key.append(_off_board_entry("chosen", chosen_off_board))
     if weights and ranked[0].tile is None:
         key.append(_off_board_entry("would lead", ranked[:1]))
     elif weights:
         place, option, *_ = decision["candidates"][0]
+        assert place
         board.outline([place], "leader", size=1.24 if place in decision["chosen"] else 1.04)
         label = shorten(candidate_name(place, option))
         key.append(Patch(facecolor="none", edgecolor=THEME["chalk"], linewidth=1.6, label=f"would lead: {label}"))

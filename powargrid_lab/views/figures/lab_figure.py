@@ -3,9 +3,8 @@
 import json
 import math
 import textwrap
-from base64 import b64encode
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -21,49 +20,65 @@ from numpy.typing import NDArray
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.views.assets import read
 from powargrid_lab.views.bundles import Bundle
+from powargrid_lab.views.figures import picture
 from powargrid_lab.views.figures.axes_board import DETAIL_FROM, LABELS_FROM, THEME, AxesBoard, Style
-from powargrid_lab.views.figures.picture import PLAIN_TEXT, SCREEN_DPI, Picture
+from powargrid_lab.views.figures.picture import PLAIN_TEXT
 from powargrid_lab.views.scenes.heat import short
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.lab_records import LabStill, StillPane
 
-COLOURS: Data = json.loads(read("lab/art.json"))
+
+class Wash(TypedDict):
+    """A colour that is laid over tiles."""
+
+    colour: str
+    alpha: Sequence[float]  # for the lowest value and the highest
+
+
+class LabColours(TypedDict):
+    visited: Wash
+    value: Wash
+    rough: Wash
+    blocked: Wash
+    frontier: Wash
+    reach: Wash
+    warning: str
+    start: str
+    goal: str
+
+
+COLOURS: LabColours = json.loads(read("lab/art.json"))
 MOST_SHAPES = 128 * 128  # the terrain of a larger board is one image
 
 Grid = NDArray[np.float64]
 
 
-def still(scene: Data, ax: Any = None) -> Figure:
+def still(scene: LabStill, ax: object = None) -> Figure:
     """Each pane on axes of its own: new ones, or as many as are given."""
     axes = _new_axes(scene) if ax is None else list(np.ravel(np.array(ax, object)))
     if not axes or not all(isinstance(each, Axes) for each in axes):
         raise ArgumentError(f"ax must be one matplotlib Axes or two, not {type(ax).__name__}.")
     for each, pane in zip(axes, scene["panes"], strict=False):
         _Pane(each, scene, pane).draw()
-    figure: Any = axes[0].figure
-    return figure.figure
+    return picture.figure_of(axes[0])
 
 
-def bundle(scene: Data) -> Bundle:
+def bundle(scene: LabStill) -> Bundle:
     """The still picture as a notebook's output: its data and its metadata, by MIME type."""
-    picture = still(scene)
-    assert isinstance(picture, Picture)
-    png, size = picture._repr_png_()
-    return {"image/png": b64encode(png).decode()}, {"image/png": size}
+    return picture.bundle(still(scene))
 
 
-def _new_axes(scene: Data) -> list[Axes]:
+def _new_axes(scene: LabStill) -> list[Axes]:
     (rows, columns), count = scene["panes"][0]["cost"].shape, len(scene["panes"])
     tile = min(0.36, (7.2 if count == 1 else 4.9) / columns, 5 / rows)  # inches, like the margins
     slot, margin = max(columns * tile, 3.6) + 0.5, 0.9
     width, height = count * slot + 0.4, rows * tile + 2 * margin
-    figure = Picture(figsize=(width, height), dpi=SCREEN_DPI, facecolor="white")
-    figure.set_layout_engine("none")
+    figure = picture.sheet(width, height)
     size = (columns * tile / width, rows * tile / height)
     return [figure.add_axes(((0.4 + index * slot) / width, margin / height, *size)) for index in range(count)]
 
 
 class _Pane:
-    def __init__(self, ax: Axes, scene: Data, pane: Data) -> None:
+    def __init__(self, ax: Axes, scene: LabStill, pane: StillPane) -> None:
         self.ax, self.scene, self.pane, self.shape = ax, scene, pane, pane["cost"].shape
         self.key: list[Artist] = []
         ground, (height, width) = scene["ground"], self.shape
@@ -85,13 +100,16 @@ class _Pane:
             halo = withStroke(linewidth=size * 0.24, foreground=THEME["paper"])
             style: Style = {"color": THEME["ink"], "linewidth": size * 0.13, "path_effects": [halo], "zorder": 4.5}
             self.ax.add_line(Line2D(*zip(*pane["path"], strict=True), gid="path", **style))
-        for kind, marker in (("start", "o"), ("goal", "D")):
-            tiles = [divmod(number, self.shape[1])[::-1] for number in pane[f"{kind}s"].tolist()]
-            if board["placed"][f"{kind}s"] or len(tiles) == 1:
-                self._marks(kind, tiles, marker, size * 0.52, COLOURS[kind], THEME["paper"], zorder=6)
+        for kind, marker, colour, numbers, placed in (
+            ("start", "o", COLOURS["start"], pane["starts"], board["placed"]["starts"]),
+            ("goal", "D", COLOURS["goal"], pane["goals"], board["placed"]["goals"]),
+        ):
+            tiles = [divmod(number, self.shape[1])[::-1] for number in numbers.tolist()]
+            if placed or len(tiles) == 1:
+                self._marks(kind, tiles, marker, size * 0.52, colour, THEME["paper"], zorder=6)
             elif kind == "goal":
-                self._marks("goals", tiles, marker, self.board.tile * 0.28, "none", COLOURS[kind], zorder=2.5)
-                self._marks("goal reached", pane["path"][-1:], marker, size * 0.42, COLOURS[kind], THEME["paper"])
+                self._marks("goals", tiles, marker, self.board.tile * 0.28, "none", colour, zorder=2.5)
+                self._marks("goal reached", pane["path"][-1:], marker, size * 0.42, colour, THEME["paper"])
         self._marks("forbidden", board["forbidden"], "x", self.board.tile * 0.6, "none", COLOURS["warning"])
         patch = math.ceil(DETAIL_FROM / self.board.tile)  # small tiles share a mark
         corners = {(x // patch, y // patch): (x + 0.32, y - 0.32) for x, y in reversed(pane["over"])}
@@ -135,7 +153,7 @@ class _Pane:
             shares[y, x] = 1
         return shares
 
-    def _wash(self, paint: Data, shares: Grid, label: str | None = None) -> None:
+    def _wash(self, paint: Wash, shares: Grid, label: str | None = None) -> None:
         """Tint each tile by its share, from 0 to 1. NaN leaves it alone."""
         if np.isnan(shares).all():
             return
@@ -163,7 +181,14 @@ class _Pane:
             self.ax.quiver(*tiles.T, *(parents - tiles).T, pivot="middle", color=THEME["muted"], zorder=2.2, **style)
 
     def _marks(
-        self, label: str, points: Sequence[Any], marker: str, size: float, fill: str, edge: str, zorder: float = 5
+        self,
+        label: str,
+        points: Sequence[tuple[float, float]],
+        marker: str,
+        size: float,
+        fill: str,
+        edge: str,
+        zorder: float = 5,
     ) -> None:
         if points:
             style: Style = {"marker": marker, "markerfacecolor": fill, "markeredgecolor": edge, "linestyle": "none"}
@@ -173,7 +198,7 @@ class _Pane:
 
     def _captions(self) -> None:
         ax, pane = self.ax, self.pane
-        figure: Any = ax.figure
+        figure = ax.figure
         room = max(self.board.tile * self.board.width, 250)  # in points
         title = textwrap.shorten(pane["label"], int(room / 6), placeholder="…")
         ax.set_title(title, loc="left", size=10.5, weight="bold", y=1, pad=30, **PLAIN_TEXT)

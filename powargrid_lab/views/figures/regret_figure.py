@@ -1,6 +1,6 @@
 """The regret map: an AI's scores and the measured win rates, on the board and in rows."""
 
-from typing import Any
+from typing import Protocol
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -14,11 +14,30 @@ from powargrid_lab.views.figures.chart import FAINT, INK, MUTED, Chart
 from powargrid_lab.views.figures.picture import PLAIN_TEXT, checked_axes, figure_of, sheet
 from powargrid_lab.views.scenes import scene
 from powargrid_lab.views.scenes.heat import Scale, heat, short
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.records import HeatCells, Tile
 
 WRONG = THEME["chalk"]
 MARGIN, LEAST_SIDE = 1, 7  # tiles around the candidates
 FULL_COLOUR_GAIN = 0.3
+
+
+class Row(Protocol):
+    """A row of a RegretMap's table: one candidate."""
+
+    rank: int
+    x: float  # missing for a candidate with no tile, like `y`
+    y: float
+    option: str
+    score: float
+    chosen: bool
+    refused: str
+    games: int
+    win_rate: float
+    low: float
+    high: float
+    gain: float
+    gain_low: float
+    gain_high: float
 
 
 def verdict(table: pd.DataFrame) -> str:
@@ -35,7 +54,7 @@ def verdict(table: pd.DataFrame) -> str:
 
 def regret_map(table: pd.DataFrame, state: State, about: str, ax: Axes | None = None) -> Figure:
     """`table` is a RegretMap's, and `state` the position in which the decision was made."""
-    rows: list[Any] = list(table.sort_values("rank").itertuples())
+    rows: list[Row] = list(table.sort_values("rank").itertuples())
     window = _window([tile for row in rows if (tile := _tile(row))], state)
     boards = min(3.7, 3.9 * len(window[1]) / len(window[0])) if any(map(_tile, rows)) else 0  # inches high
     lower = 0.3 * len(rows)
@@ -53,17 +72,19 @@ def regret_map(table: pd.DataFrame, state: State, about: str, ax: Axes | None = 
     ax.text(0.03, 1 - 0.3 / height, note, size=8.5, color=MUTED, **top)
 
     par = next((row.win_rate for row in rows if row.chosen and row.games), 0.5)
-    points = heat({_tile(row): row.score for row in shown})
+    points = heat({tile: row.score for tile, row in shown.items()})
     panels = [(0.05, "The AI's scores", points), (0.52, "Measured win rate", _rates(shown, par))] if boards else []
     for left, title, overlay in panels:
         inset = ax.inset_axes((left, 1 - (1.1 + boards) / height, 0.42, boards / height))
         inset.set_anchor("NE" if overlay is points else "NW")
         board = AxesBoard(inset, scene.ground(state), window)
-        covered = set() if overlay is points else {_tile(row) for row in shown if row.games}  # by two lines of text
+        covered = (
+            set() if overlay is points else {tile for tile, row in shown.items() if row.games}
+        )  # by two lines of text
         board.draw([piece for piece in scene.pieces(state) if tuple(piece[:2]) not in covered], overlay)
         if overlay is not points:
-            board.outline([_tile(row) for row in shown if row.gain_low > 0], "better")
-        board.outline([_tile(row) for row in shown if row.chosen], "chosen", INK)
+            board.outline([tile for tile, row in shown.items() if row.gain_low > 0], "better")
+        board.outline([tile for tile, row in shown.items() if row.chosen], "chosen", INK)
         inset.set_title(title, loc="left", size=9.5, color=INK, y=1, pad=17)
     scores, rates = (ax.inset_axes((left, 0.5 / height, 0.26, lower / height)) for left in (0.22, 0.52))
     _score_dots(Chart(scores, 0, 0), rows)
@@ -71,15 +92,15 @@ def regret_map(table: pd.DataFrame, state: State, about: str, ax: Axes | None = 
     return figure_of(ax)
 
 
-def _tile(row: Any) -> Any:
+def _tile(row: Row) -> Tile | None:
     return None if pd.isna(row.x) else (int(row.x), int(row.y))
 
 
-def _name(row: Any) -> str:
+def _name(row: Row) -> str:
     return candidate_name(_tile(row), None if pd.isna(row.option) else clipped(row.option, 16))
 
 
-def _colour(row: Any) -> str:
+def _colour(row: Row) -> str:
     return WRONG if row.gain_low > 0 else INK if row.chosen else MUTED
 
 
@@ -93,26 +114,26 @@ def _window(tiles: list[tuple[int, int]], state: State) -> tuple[range, range]:
     return around([x for x, _ in tiles], state.width), around([y for _, y in tiles], state.height)
 
 
-def _one_for_each_tile(rows: list[Any]) -> list[Any]:
+def _one_for_each_tile(rows: list[Row]) -> dict[Tile, Row]:
     """The candidates for the boards. The best of several noisy rates runs high, so it must be better beyond doubt."""
     by_merit = sorted(rows, key=lambda row: (row.gain if row.gain_low > 0 else 0, row.chosen, row.games, -row.rank))
-    return list({_tile(row): row for row in by_merit if _tile(row)}.values())
+    return {tile: row for row in by_merit if (tile := _tile(row))}
 
 
-def _rates(rows: list[Any], par: float) -> Data:
+def _rates(shown: dict[Tile, Row], par: float) -> HeatCells:
     """Green where a candidate wins more often than the AI's choice, which is `par`, and purple where less."""
-    measured = [row for row in rows if row.games]
-    reach = max([FULL_COLOUR_GAIN, *(abs(row.win_rate - par) for row in measured)])
+    measured = {tile: row for tile, row in shown.items() if row.games}
+    reach = max([FULL_COLOUR_GAIN, *(abs(row.win_rate - par) for row in measured.values())])
     scale = Scale([-reach, reach])
     cells = {
-        _tile(row): (*scale.paint(scale.place(row.win_rate - par)), label)
-        for row in measured
+        tile: (*scale.paint(scale.place(row.win_rate - par)), label)
+        for tile, row in measured.items()
         for label in [f"{row.win_rate:.0%}\n{100 * row.low:.0f}–{100 * row.high:.0f}"]
     }
     return {"cells": [(*tile, *look) for tile, look in cells.items()]}
 
 
-def _score_dots(chart: Chart, rows: list[Any]) -> None:
+def _score_dots(chart: Chart, rows: list[Row]) -> None:
     chart.rows([f"{row.rank}. {_name(row)}" for row in rows])
     for place, row in enumerate(rows):
         chart.ax.plot(row.score, place, "s", markersize=6, color=_colour(row), gid="score")
@@ -124,7 +145,7 @@ def _score_dots(chart: Chart, rows: list[Any]) -> None:
     chart.name_axes("the AI's score")
 
 
-def _rate_intervals(chart: Chart, rows: list[Any]) -> None:
+def _rate_intervals(chart: Chart, rows: list[Row]) -> None:
     chart.rows([""] * len(rows))
     chart.percent("x")
     chart.ax.set_xlim(0, 1)

@@ -27,8 +27,9 @@ def still(timeline: Timeline, moment: Moment, ax: Axes | None = None) -> Figure:
     board.draw(position["pieces"])
     board.sketch(scene.drawings_at(timeline, moment))
     status = scene.result(timeline, moment)
-    status = status or f"round {position['round']}, {seat_name(setting, position['mover'])} to move"
-    add_titles(board, f"{shorten(setting['map'])}, seed {setting['seed']}", status)
+    if position["mover"] is not None and not status:
+        status = f"round {position['round']}, {seat_name(setting, position['mover'])} to move"
+    add_titles(board, f"{shorten(setting['map'])}, seed {setting['seed']}", status or "")
     add_key(board, [side_swatch(setting, seat, standing) for seat, standing in enumerate(standings(position))])
     add_notes(board, setting, timeline.record.describe_faults(moment.turn))
     return figure_of(board.ax)

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Collection, Mapping
 from itertools import pairwise
-from typing import Any
 
 from powargrid_lab.analysis.weighting import format_score
 from powargrid_lab.views.art import ART, mix
+from powargrid_lab.views.scenes.records import Heat, Legend
 
 LOG_FROM_RATIO = 20  # of the largest magnitude to the smallest
 MAX_DECADES = 4
@@ -83,7 +83,7 @@ class Scale:
                 ticks.append(value)
         return sorted(ticks)
 
-    def legend(self) -> dict[str, Any]:
+    def legend(self) -> Legend:
         ticks = self.ticks()
         labels = [short(tick) for tick in ticks]
         if len(set(labels)) < len(labels):
@@ -95,11 +95,8 @@ class Scale:
         }
 
 
-def heat(values: Mapping[tuple[int, int], float]) -> dict[str, Any] | None:
-    """The overlay for finite `values` by tile, or None if there are none.
-
-    Each of its `cells` is `(x, y, colour, whether that is dark, label)`.
-    """
+def heat(values: Mapping[tuple[int, int], float]) -> Heat | None:
+    """The overlay for finite `values` by tile, or None if there are none."""
     if not values:
         return None
     distinct = set(values.values())

@@ -21,7 +21,7 @@ def choose(
     player: int | None = None,
     terms: Sequence[str] = (),
 ) -> FoundDecision:
-    """Of the decisions that fit all that is given, the latest that is worth looking at."""
+    """Of the decisions that match every argument given, the one that `_interest` ranks highest."""
     found, scope = [FoundDecision(*row) for row in timeline.decisions(until)], ""
     if not found:
         raise ArgumentError(
@@ -71,7 +71,7 @@ def choose_grid(
 
 
 def _interest(found: FoundDecision) -> tuple[int, ...]:
-    """Scores that differ, a choice made, and enough tiles to compare; after that, the later the better."""
+    """A sort key that prefers differing scores, then a chosen tile, then more tiles, then a later decision."""
     placed = [candidate for candidate in found.made.candidates if candidate.tile is not None]
     tiles = len({candidate.tile for candidate in placed})
     varied = tiles > 1 and len({candidate.score for candidate in placed}) > 1

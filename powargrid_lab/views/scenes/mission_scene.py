@@ -2,24 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
 
 from powargrid_lab.engine import missions
 from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.missions import Objectives, Structure
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.engine.state import State
+from powargrid_lab.views.scenes import records
+from powargrid_lab.views.scenes.records import Aim, MissionGround, Orders
 
 
-class Aim(NamedTuple):
-    """One part of a seat's objectives: it is about the `structures` with these names, or about a `round`."""
-
-    words: str
-    structures: Sequence[str] = ()
-    round: int | None = None
-
-
-def ground(structures: Iterable[Structure], forbidden: Sequence[Iterable[Tile]]) -> dict[str, Any]:
+def ground(structures: Iterable[Structure], forbidden: Sequence[Iterable[Tile]]) -> MissionGround:
     """The extra fields of a ground, given the structures at full strength and each seat's forbidden tiles."""
     seats: dict[Tile, list[int]] = {}
     for seat, tiles in enumerate(forbidden):
@@ -31,20 +24,20 @@ def ground(structures: Iterable[Structure], forbidden: Sequence[Iterable[Tile]])
     }
 
 
-def ground_of(state: State) -> dict[str, Any]:
+def ground_of(state: State) -> MissionGround:
     full = state.games[0]["structure_hp"].tolist()
     structures = [each._replace(hp=hp) for each, hp in zip(missions.structures_of(state), full, strict=False)]
     return ground(structures, [missions.forbidden_to(state, seat) for seat in range(len(state.each_player("team")))])
 
 
-def orders(map: Map) -> dict[str, Any]:
+def orders(map: Map) -> Orders:
     """The briefing, and the objectives of each seat that has any: in words, and as `aims` whose progress is shown."""
     counts = Counter(structure.name for structure in map.structures)
     aims = {n: list(_aims(seat.objectives, counts)) for n, seat in enumerate(map.seats) if any(seat.objectives)}
     return {
         "briefing": map.briefing,
-        "objectives": [(seat, "; ".join(aim.words for aim in parts)) for seat, parts in aims.items()],
-        "aims": [(seat, [aim._asdict() for aim in parts]) for seat, parts in aims.items()],
+        "objectives": [(seat, "; ".join(aim["words"] for aim in parts)) for seat, parts in aims.items()],
+        "aims": list(aims.items()),
     }
 
 
@@ -52,12 +45,12 @@ def _aims(objectives: Objectives, counts: Counter[str]) -> Iterator[Aim]:
     for verb, names in (("destroy", objectives.destroy), ("protect", objectives.protect)):
         if names:
             things = (f"every {name} ({counts[name]})" if counts[name] > 1 else f"the {name}" for name in names)
-            yield Aim(f"{verb} {' and '.join(things)}", names)
+            yield Aim(words=f"{verb} {' and '.join(things)}", structures=names, round=None)
     if objectives.survive:
-        yield Aim(f"survive round {objectives.survive}", round=objectives.survive)
+        yield Aim(words=f"survive round {objectives.survive}", structures=(), round=objectives.survive)
 
 
-def _structure(structure: Structure) -> dict[str, Any]:
+def _structure(structure: Structure) -> records.Structure:
     """Each of `slabs` joins the centre of a tile to those `across` and `down` from it, which are 0 or 1.
 
     The `plate`, for the name and the hit points, is the `x`, `y` and width of the widest row near the middle.

@@ -1,14 +1,15 @@
-"""What there is to see of a paused turn: as data for `web/debugger/debugger.js`, and as text."""
+"""The debugger's scene of a paused turn: as data for `web/debugger/debugger.js`, and as text."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import TypedDict
 
 from powargrid_lab.play import listing
 from powargrid_lab.play.listing import Excerpt, clipped
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.lua.debugging import Frame, Pause
-from powargrid_lab.views.scenes import scene
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes import records, scene
+from powargrid_lab.views.scenes.records import ActionCaption, Message, Path, Position
 
 REASONS = {
     "start": "Paused at the start",
@@ -18,6 +19,35 @@ REASONS = {
     "finished": "The turn is finished",
 }
 MOST_NOTES, LATEST_MESSAGES = 12, 200
+
+
+class SourceFile(TypedDict):
+    """One of a script's files, with the names of all of them."""
+
+    files: list[str]
+    file: str
+    lines: list[str]
+    breakpoints: list[int]
+
+
+class PauseData(TypedDict):
+    """The `Pause` of `web/debugger/debugger.js`."""
+
+    round: int
+    player: int
+    turn: int
+    reason: str
+    status: str
+    level: int
+    stack: list[tuple[str, int, str]]  # file, line, function
+    locals: list[tuple[str, str]]
+    upvalues: list[tuple[str, str]]
+    watches: list[tuple[str, str]]
+    position: Position
+    action: ActionCaption | None
+    paths: list[Path]
+    drawings: list[records.Drawing]
+    console: list[Message]
 
 
 @dataclass(frozen=True)
@@ -45,21 +75,23 @@ class PauseScene:
         why = ": " + clipped(turn.error().text.partition("\n")[0], 300) if turn.fault else ""
         return REASONS[self.pause.reason] + why
 
-    def source(self, file: str, breakpoints: Collection[tuple[str, int]]) -> Data:
+    def source(self, file: str, breakpoints: Collection[tuple[str, int]]) -> SourceFile:
         script = self.ai.script
         files = sorted(script.files, key=lambda name: (name != script.main, name.startswith("shared/"), name))
         marked = sorted(line for name, line in breakpoints if name == file)
         return {"files": files, "file": file, "lines": listing.lines(script.files[file]), "breakpoints": marked}
 
-    def data(self) -> Data:
+    def data(self) -> PauseData:
         state, log = self.pause.state, self.pause.turn.log()
-        who, done = {"round": self.round, "player": self.pause.turn.player}, len(log.actions)
-        return who | {
+        player, done = self.pause.turn.player, len(log.actions)
+        return {
+            "round": self.round,
+            "player": player,
             "turn": self.turn,
             "reason": self.pause.reason,
             "status": self.status,
             "level": self.level,
-            "stack": [frame[:3] for frame in self.pause.stack],
+            "stack": [(frame.file, frame.line, frame.function) for frame in self.pause.stack],
             "locals": list(self.frame.locals.items()) if self.frame else [],
             "upvalues": list(self.frame.upvalues.items()) if self.frame else [],
             "watches": list(self.watches.items()),
@@ -67,7 +99,7 @@ class PauseScene:
             "action": scene.caption(log.actions[-1]) if done else None,
             "paths": scene.paths(log, done, state.width),
             "drawings": scene.drawings(log, done, state.width),
-            "console": [message._asdict() | who for message in log.console[-LATEST_MESSAGES:]],
+            "console": scene.messages(log, self.round, player, -LATEST_MESSAGES),
         }
 
     def text(self) -> str:

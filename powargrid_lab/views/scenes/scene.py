@@ -1,6 +1,6 @@
-"""What there is to see in a match, as plain data that JSON can carry. `web/board/scene.js` lists the fields."""
+"""A match's scene, as the records of `records.py`."""
 
-from typing import Any, TypeAlias
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,27 +13,44 @@ from powargrid_lab.play.reloading import unreadable
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
 from powargrid_lab.players.log import Action, Decision, Drawing, TurnLog
 from powargrid_lab.views.art import ART
-from powargrid_lab.views.scenes import mission_scene
+from powargrid_lab.views.scenes import mission_scene, records
 from powargrid_lab.views.scenes.heat import heat
+from powargrid_lab.views.scenes.records import (
+    ActionCaption,
+    Blow,
+    Caption,
+    Ground,
+    Message,
+    Path,
+    Piece,
+    Position,
+    Progress,
+    Setting,
+    Step,
+    Turn,
+)
 
-Data: TypeAlias = dict[str, Any]
+Data = dict[str, Any]  # for the boards of the A* lab
 
 EARLIER_MESSAGES = 20
 
 
-def ground(state: State) -> Data:
-    """What a board needs that no move changes."""
+def ground(state: State) -> Ground:
+    """The parts of a board that no move changes."""
     rules = state.rules
     full = {piece: rules[f"{piece}_hp"] for piece in n.PIECES}
     return {"grid": state.grid, "hp": full, "seats": len(state.each_player("team")), **mission_scene.ground_of(state)}
 
 
-def pieces(state: State, among: Ints | None = None) -> list[tuple[Any, ...]]:
-    """Rows of `x, y, player, piece, hp, charges, direction, overcharged, powered`."""
-    return [(*piece[:-1], piece.distance is not None) for piece in state.pieces(among)]
+def pieces(state: State, among: Ints | None = None) -> list[Piece]:
+    """Every piece on the board, or only those on the tiles numbered in `among`."""
+    return [
+        (x, y, player, piece, hp or 0, charges, direction, overcharged, distance is not None)
+        for x, y, player, piece, hp, charges, direction, overcharged, distance in state.pieces(among)
+    ]
 
 
-def position(state: State) -> Data:
+def position(state: State) -> Position:
     """The pieces and the players' standing. `income` is what each will get at its next turn."""
     alive = state.each_player("alive")
     return {
@@ -46,7 +63,7 @@ def position(state: State) -> Data:
     }
 
 
-def setting(timeline: Timeline) -> Data:
+def setting(timeline: Timeline) -> Setting:
     """Who plays, and where."""
     setup, start = timeline.record.setup, timeline.record.start
     return {
@@ -66,9 +83,9 @@ def result(timeline: Timeline, moment: Moment) -> str | None:
     return record.describe_result() if record.result and moment == timeline.end else None
 
 
-def progress(timeline: Timeline, reached: Moment) -> Data:
+def progress(timeline: Timeline, reached: Moment) -> Progress:
     """How far the match has got: the steps done in each turn, and how many turns are finished."""
-    lengths = [min(steps, played.steps) for played, steps in timeline.until(reached)]
+    lengths = [int(min(steps, played.steps)) for played, steps in timeline.until(reached)]
     faulted = any(turn.fault for turn in timeline.record.turns[: reached.turn])
     return {
         "lengths": lengths,
@@ -80,15 +97,16 @@ def progress(timeline: Timeline, reached: Moment) -> Data:
     }
 
 
-def turn(timeline: Timeline, number: int) -> Data:
-    """All that it takes to step through one turn and question it."""
+def turn(timeline: Timeline, number: int) -> Turn:
+    """Everything that the viewer needs to step through one turn and inspect its decisions."""
     played, state = timeline.turns[number], timeline.position(Moment(number))
-    start, codes, steps = position(state), iter(played.turn.codes), []
+    start, codes = position(state), iter(played.turn.codes)
+    steps: list[Step] = []
     for done, action in enumerate(played.log.actions[: played.steps - 1]):
         changed = [] if action.reason else _apply(state, next(codes))
         power, income = state.each_player("power")[played.player], state.next_income(played.player)
-        change = {"changed": changed, "power": power, "income": income}
-        steps.append(caption(action) | change | {"paths": paths(played.log, done, state.width)})
+        routes = paths(played.log, done, state.width)
+        steps.append({**caption(action), "changed": changed, "power": power, "income": income, "paths": routes})
     state.apply(next(codes))
     first_decision = sum(len(earlier.log.decisions) for earlier in timeline.turns[:number])
     return {
@@ -98,7 +116,7 @@ def turn(timeline: Timeline, number: int) -> Data:
         "start": start,
         "steps": steps,
         "ending": _ending(played, state),
-        "events": [event._asdict() for event in played.events if event.event in ("hit", "destroyed")],
+        "events": [cast(Blow, event._asdict()) for event in played.events if event.event in ("hit", "destroyed")],
         "end": position(state),
         "decisions": [
             decision(played, made, count, state.width)
@@ -110,9 +128,9 @@ def turn(timeline: Timeline, number: int) -> Data:
     }
 
 
-def decision(played: PlayedTurn, made: Decision, number: int, width: int, term: str | None = None) -> Data:
+def decision(played: PlayedTurn, made: Decision, number: int, width: int, term: str | None = None) -> records.Decision:
     """A decision's candidates, best first, and its heatmap: the score, or a `term`, of each tile's best."""
-    candidates: list[tuple[Any, ...]] = []
+    candidates: list[records.Candidate] = []
     values: dict[tuple[int, int], float] = {}
     chosen: dict[tuple[int, int], None] = {}
     for index in made.ranking():
@@ -131,17 +149,17 @@ def decision(played: PlayedTurn, made: Decision, number: int, width: int, term: 
         "candidates": candidates,
         "heat": heat(values),
         "chosen": list(chosen),
-        "paths": paths(played.log, max(made.step, _first_route(played)), width),
+        "paths": paths(played.log, max(made.step, _step_of_first_route(played)), width),
     }
 
 
-def grid(drawing: Drawing, width: int) -> Data:
+def grid(drawing: Drawing, width: int) -> records.Grid:
     """A script's own numbers, as rows of `x, y, value`."""
     values = [(tile % width, tile // width, value) for tile, value in zip(drawing.tiles, drawing.values, strict=True)]
     return {"step": drawing.step, "name": drawing.name, "values": values}
 
 
-def drawings(log: TurnLog, step: int, width: int) -> list[Data]:
+def drawings(log: TurnLog, step: int, width: int) -> list[records.Drawing]:
     """The marks and paths that a script had drawn after `step` actions."""
     return [
         {"step": at, "kind": kind, "name": name, "tiles": [(tile % width, tile // width) for tile in tiles]}
@@ -150,7 +168,7 @@ def drawings(log: TurnLog, step: int, width: int) -> list[Data]:
     ]
 
 
-def drawings_at(timeline: Timeline, moment: Moment) -> list[Data]:
+def drawings_at(timeline: Timeline, moment: Moment) -> list[records.Drawing]:
     """What is drawn at a moment. A turn's drawings stay until the next turn's first step."""
     if moment == Moment(0):
         return []
@@ -158,7 +176,7 @@ def drawings_at(timeline: Timeline, moment: Moment) -> list[Data]:
     return drawings(played.log, (moment.step or played.steps) - 1, timeline.record.start.width)
 
 
-def paths(log: TurnLog, step: int, width: int) -> list[Data]:
+def paths(log: TurnLog, step: int, width: int) -> list[Path]:
     """The latest route for each purpose, of those that the player had found after `step` actions."""
     latest = {search.purpose: search.tiles for search in log.searches if search.step <= step and search.tiles}
     return [
@@ -168,12 +186,12 @@ def paths(log: TurnLog, step: int, width: int) -> list[Data]:
     ]
 
 
-def _first_route(played: PlayedTurn) -> int:
+def _step_of_first_route(played: PlayedTurn) -> int:
     """A decision that comes before the turn's first route is shown with that route."""
     return next((search.step for search in played.log.searches if search.tiles), 0)
 
 
-def _apply(state: State, code: int) -> list[tuple[Any, ...]]:
+def _apply(state: State, code: int) -> list[Piece]:
     """Do an action, and return the piece that it was done to and any that it reconnected."""
     was_cut_off = state.tiles["distance"] == n.CUT_OFF
     state.apply(code)
@@ -182,7 +200,7 @@ def _apply(state: State, code: int) -> list[tuple[Any, ...]]:
     return pieces(state, np.flatnonzero(changed))
 
 
-def caption(action: Action) -> Data:
+def caption(action: Action) -> ActionCaption:
     """An action in words, with its tile and its line."""
     tile = None if action.x is None or action.y is None else (action.x, action.y)
     text = action.words
@@ -193,7 +211,7 @@ def caption(action: Action) -> Data:
     return {"text": text, "tile": tile, "ok": not action.reason, "source": action.source}
 
 
-def _ending(played: PlayedTurn, after: State) -> Data:
+def _ending(played: PlayedTurn, after: State) -> Caption:
     if played.turn.fault:
         return {"text": f"out of the game: {played.turn.fault.replace('_', ' ')}", "ok": False}
     names = {"hit": "damage", "destroyed": "destroyed", "cut_off": "cut off", "discarded_power": "power discarded"}
@@ -203,16 +221,19 @@ def _ending(played: PlayedTurn, after: State) -> Data:
     return {"text": f"end of turn: {summary}" if summary else "end of turn", "ok": True}
 
 
-def _console(timeline: Timeline, number: int) -> list[Data]:
+def _console(timeline: Timeline, number: int) -> list[Message]:
     """The messages of a turn, after the last few from before it, whose `step` is −1."""
-    turns, earlier = timeline.turns, list[Data]()
+    turns, earlier = timeline.turns, list[Message]()
     for played in reversed(turns[:number]):
         if (room := EARLIER_MESSAGES - len(earlier)) == 0:
             break
-        earlier[:0] = [message | {"step": -1} for message in _messages(played, -room)]
-    return earlier + _messages(turns[number])
+        earlier[:0] = [{**message, "step": -1} for message in messages(played.log, played.round, played.player, -room)]
+    return earlier + messages(turns[number].log, turns[number].round, turns[number].player)
 
 
-def _messages(played: PlayedTurn, first: int = 0) -> list[Data]:
-    who = {"round": played.round, "player": played.player}
-    return [message._asdict() | who for message in played.log.console[first:]]
+def messages(log: TurnLog, round: int, player: int, first: int = 0) -> list[Message]:
+    """What a script printed in a turn, from the message at index `first`, which may count from the end."""
+    return [
+        {"step": step, "level": level, "text": text, "source": source, "round": round, "player": player}
+        for step, level, text, source in log.console[first:]
+    ]

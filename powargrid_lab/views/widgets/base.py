@@ -1,17 +1,19 @@
 """The base of every widget: its output in a notebook, and its answers to `web/common/kernel.js`."""
 
 import traceback
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import anywidget
 
 from powargrid_lab.errors import PowargridError
 from powargrid_lab.util.copying import Live
 from powargrid_lab.views.bundles import Bundle, with_still
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.widgets.messages import Request
 
 # In an output's metadata, this asks `labextension/` to show the still, and how to revive it, when the widget has gone.
 REVIVABLE = {"powargrid_lab": {"revivable": True}}
+
+RequestT = TypeVar("RequestT", bound=Request)
 
 
 class Asker(NamedTuple):
@@ -21,14 +23,17 @@ class Asker(NamedTuple):
     serial: int | None = None
 
 
-class Answering(Live, anywidget.AnyWidget):
-    """Only the kernel writes its synced traits. The browser asks by message, and hears the answer or the error."""
+class Answering(Live, anywidget.AnyWidget, Generic[RequestT]):
+    """A widget whose browser half sends requests, and gets an answer or an error for each.
+
+    Only the kernel writes the synced traits.
+    """
 
     # ipywidgets 7 has this method, and IPython would call it in place of `_repr_mimebundle_`, which adds the stills.
     _ipython_display_ = None
     _asker = Asker()  # whose request is being served
 
-    def __init__(self, **traits: Any) -> None:
+    def __init__(self, **traits: object) -> None:
         super().__init__(**traits)
         self.on_msg(self._answer)
 
@@ -48,13 +53,14 @@ class Answering(Live, anywidget.AnyWidget):
         """What shows wherever the widget cannot: in a reopened notebook, or on GitHub."""
         return {}, {}
 
-    def _serve(self, request: Data) -> object:
+    def _serve(self, request: RequestT) -> object:
         """Do what the browser asks, and return any answer."""
         raise NotImplementedError
 
-    def _answer(self, _widget: object, request: Data, _buffers: object) -> None:
+    def _answer(self, _widget: object, request: RequestT, _buffers: object) -> None:
         value = error = None
-        self._asker = Asker(request.get("view"), request.get("serial"))
+        sender: Request = request
+        self._asker = Asker(sender.get("view"), sender.get("serial"))
         try:
             value = self._serve(request)
         except PowargridError as mistake:

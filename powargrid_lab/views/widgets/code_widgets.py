@@ -1,15 +1,16 @@
 """The widgets that show Lua beside the board: the kernel's halves of `web/review/` and `web/debugger/`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 import traitlets
 
 from powargrid_lab.views import assets
 from powargrid_lab.views.bundles import Bundle
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.pause_scene import PauseData, SourceFile
+from powargrid_lab.views.scenes.records import Setting
 from powargrid_lab.views.widgets.base import Answering
 from powargrid_lab.views.widgets.controller import Branch, Controller
+from powargrid_lab.views.widgets.messages import DebuggerRequest
 
 
 class ReviewWidget(Controller):
@@ -21,7 +22,7 @@ class ReviewWidget(Controller):
     _review = traitlets.Dict().tag(sync=True)
     _opened = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, branch: Branch, title: str, findings: Sequence[Data]) -> None:
+    def __init__(self, branch: Branch, title: str, findings: Sequence[Mapping[str, object]]) -> None:
         super().__init__([branch])
         self._review = {"title": title, "findings": findings}
 
@@ -34,7 +35,7 @@ class ReviewWidget(Controller):
         return {}, {}  # a review's still is its text
 
 
-class DebuggerWidget(Answering):
+class DebuggerWidget(Answering[DebuggerRequest]):
     """Shows whatever it is given, and passes each of the user's commands to the callback of that name."""
 
     _esm = assets.module("debugger/debugger.js")
@@ -44,15 +45,15 @@ class DebuggerWidget(Answering):
     _source = traitlets.Dict().tag(sync=True)
     _pause = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, commands: Mapping[str, Callable[..., Any]]) -> None:
+    def __init__(self, commands: Mapping[str, Callable[..., object]]) -> None:
         self._commands = commands
         super().__init__()
 
-    def show(self, setting: Data, source: Data, pause: Data) -> None:
+    def show(self, setting: Setting, source: SourceFile, pause: PauseData) -> None:
         """Only the parts that have changed are sent."""
         with self.hold_sync():
-            self._setting, self._source, self._pause = setting, source, pause
+            self._setting, self._source, self._pause = dict(setting), dict(source), dict(pause)
 
-    def _serve(self, request: Data) -> object:
+    def _serve(self, request: DebuggerRequest) -> object:
         answer = self._commands[request["name"]](*request["details"])
         return answer if isinstance(answer, str) else None

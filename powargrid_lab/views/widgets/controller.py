@@ -13,8 +13,9 @@ from powargrid_lab.util.arguments import in_order, whole_number
 from powargrid_lab.views import assets
 from powargrid_lab.views.bundles import Bundle
 from powargrid_lab.views.scenes import scene
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.records import Progress, Setting
 from powargrid_lab.views.widgets.base import Answering
+from powargrid_lab.views.widgets.messages import ControllerRequest
 
 
 class Branch(NamedTuple):
@@ -24,7 +25,7 @@ class Branch(NamedTuple):
     reached: Callable[[], Moment]
 
 
-class Controller(Answering):
+class Controller(Answering[ControllerRequest]):
     """A match to step through, rewind and question. Get one from `Match.controller()`.
 
     `moment` is the `(turn, step)` on show. Read it, observe it, or set it to any moment that the
@@ -36,19 +37,19 @@ class Controller(Answering):
 
     # `_settings` and `_progress` have an entry for each branch. Turns travel by message.
     # The annotations are quoted because traitlets 5.7, which Colab has, cannot subscript its types.
-    _settings: "traitlets.List[Data]" = traitlets.List().tag(sync=True)
-    _progress: "traitlets.List[Data]" = traitlets.List().tag(sync=True)
+    _settings: "traitlets.List[Setting]" = traitlets.List().tag(sync=True)
+    _progress: "traitlets.List[Progress]" = traitlets.List().tag(sync=True)
     _view = traitlets.Dict().tag(sync=True)
     _live = traitlets.Bool().tag(sync=True)
 
-    moment: "traitlets.TraitType[Moment, Any]" = traitlets.TraitType(Moment(0))
+    moment: "traitlets.TraitType[Moment, object]" = traitlets.TraitType(Moment(0))
 
     def __init__(self, branches: Sequence[Branch], commands: Mapping[str, Callable[..., Any]] | None = None) -> None:
         """`commands` move the match on by an `action` or a `turn`, and `reload` or `retry` its scripts."""
         self._branches, self._commands = branches, commands or {}
         self._records = [branch.timeline.record for branch in branches]
         self._edition = 0  # goes up when a reload or a human's move outdates the turns that the browser holds
-        self._pushed: tuple[int, int] | None = None
+        self._last_sent: tuple[int, int] | None = None
         self._following = False  # whether the moment is being set to where a view has already gone
         settings = [scene.setting(branch.timeline) for branch in branches]
         super().__init__(_settings=settings, _live=bool(commands))
@@ -70,7 +71,7 @@ class Controller(Answering):
         return max(branch.reached() for branch in self._branches)
 
     @traitlets.validate("moment")
-    def _check_moment(self, proposal: Data) -> Moment:
+    def _check_moment(self, proposal: Mapping[str, Any]) -> Moment:
         value, reached = proposal["value"], self._reached()
         if not isinstance(value, Moment) and (fields := fields_of(value)) is not None:
             first = self._branches[0]
@@ -89,20 +90,20 @@ class Controller(Answering):
         turn, step = self.moment
         shown = turn if step else turn - 1
         # Sent unasked, because a kernel that is busy with a cell may not hear the browser ask.
-        if not self._following and shown >= 0 and (self._edition, shown) != self._pushed:
+        if not self._following and shown >= 0 and (self._edition, shown) != self._last_sent:
             for index, branch in enumerate(self._branches):
                 self._send_turn(index, min(shown, len(branch.timeline.turns) - 1))
-            self._pushed = self._edition, shown
+            self._last_sent = self._edition, shown
         cause = {"by": self._asker.view, "serial": self._asker.serial, "followed": self._following}
         self._view = {"moment": self.moment, "edition": self._edition} | cause
 
-    def _serve(self, request: Data) -> object:
+    def _serve(self, request: ControllerRequest) -> object:
         edition = self._edition
         if request["type"] == "turn":
             self._send_turn(request["branch"], request["number"])
         elif request["type"] == "command":
             self._commands[request["name"]]()
-        else:
+        elif request["type"] == "view":
             self._follow(request["moment"])
         return self._edition != edition
 

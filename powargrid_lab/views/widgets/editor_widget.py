@@ -1,16 +1,16 @@
 """The live map editor: the kernel's half of `web/editor/editor.js`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 import ipywidgets
 
 from powargrid_lab.util.copying import Live
 from powargrid_lab.views import assets
 from powargrid_lab.views.bundles import Bundle
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.editor_records import EditorScene
 from powargrid_lab.views.widgets.base import Answering
 from powargrid_lab.views.widgets.controller import Controller
+from powargrid_lab.views.widgets.messages import ActionRequest
 from powargrid_lab.views.widgets.playing import PlayController
 
 Actions = Mapping[str, Callable[..., object]]
@@ -18,7 +18,7 @@ Actions = Mapping[str, Callable[..., object]]
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
-class EditorWidget(Answering):
+class EditorWidget(Answering[ActionRequest]):
     """The board and its tools. The browser calls `actions` by name, and begins with `scene`."""
 
     _esm = assets.module("editor/editor.js")
@@ -28,7 +28,7 @@ class EditorWidget(Answering):
         super().__init__()
         self._actions = actions
 
-    def _serve(self, request: Data) -> object:
+    def _serve(self, request: ActionRequest) -> object:
         return self._actions[request["action"]](**request["arguments"])
 
 
@@ -41,7 +41,7 @@ class EditorPanel(Live, ipywidgets.VBox):
         self._editor = EditorWidget(actions)
         super().__init__([self._editor])
 
-    def show(self, scene: Data) -> None:
+    def show(self, scene: EditorScene) -> None:
         if self._editor.comm is not None:
             self._editor.send({"type": "show", "scene": scene})
 
@@ -56,7 +56,7 @@ class EditorPanel(Live, ipywidgets.VBox):
             if not isinstance(widget, PlayController):
                 widget.close()
 
-    def _repr_mimebundle_(self, **options: Any) -> Bundle:
+    def _repr_mimebundle_(self, **options: object) -> Bundle:
         """The editor's bundle, pointed at this box. A box's own lacks Colab's metadata, and ipywidgets 7 has none."""
         data, metadata = self._editor._repr_mimebundle_(**options)
         if WIDGET_VIEW in data:

@@ -5,30 +5,33 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from powargrid_lab.views import assets
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.lab_records import LabScene
+from powargrid_lab.views.scenes.records import Ground
 from powargrid_lab.views.widgets.base import Answering
+from powargrid_lab.views.widgets.messages import ActionRequest
 
 
-class LabWidget(Answering):
+class LabWidget(Answering[ActionRequest]):
     """Everything travels by message, since a trace in a synced trait would be saved with the notebook."""
 
     _esm = assets.module("lab/lab.js")
     _css = assets.read("viewer/viewer.css", "lab/lab.css")
 
-    def __init__(self, scene: Callable[[], Data], actions: Mapping[str, Callable[..., object]]) -> None:
+    def __init__(self, scene: Callable[[], LabScene], actions: Mapping[str, Callable[..., object]]) -> None:
         """`scene` gives all the parts to draw. The browser calls `actions` by name."""
         super().__init__()
         self._scene, self._actions = scene, actions
-        self._ground: Data | None = None
+        self._ground: Ground | None = None
 
-    def show(self, parts: Data) -> None:
+    def show(self, parts: LabScene) -> None:
         """Replace those parts of the scene. The arrays of the panes go as binary buffers."""
         if self.comm is None:
             return
-        parts, buffers = dict(parts), list[memoryview]()
+        sent: dict[str, object] = dict(parts)
+        buffers: list[memoryview] = []
         if "ground" in parts:
             if parts["ground"] == self._ground:
-                del parts["ground"]
+                del sent["ground"]
             else:
                 self._ground = parts["ground"]
 
@@ -39,10 +42,10 @@ class LabWidget(Answering):
             return {"buffer": len(buffers) - 1, "dtype": value.dtype.name}
 
         if "panes" in parts:
-            parts["panes"] = [{name: packed(value) for name, value in pane.items()} for pane in parts["panes"]]
-        self.send({"type": "show", "parts": parts}, buffers)
+            sent["panes"] = [{name: packed(value) for name, value in pane.items()} for pane in parts["panes"]]
+        self.send({"type": "show", "parts": sent}, buffers)
 
-    def _serve(self, request: Data) -> None:
+    def _serve(self, request: ActionRequest) -> None:
         if request["action"] == "hello":
             self._ground = None
             self.show(self._scene())

@@ -2,23 +2,33 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, TypedDict
 
 import traitlets
 
 from powargrid_lab.analysis.advice import telling_decision
-from powargrid_lab.engine import names as n
-from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
-from powargrid_lab.play import in_words
-from powargrid_lab.play.options import offers
-from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.views import assets
-from powargrid_lab.views.scenes import scene
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes import hand_scene, scene
+from powargrid_lab.views.scenes.records import Turn
 from powargrid_lab.views.widgets.controller import Branch, Controller
+from powargrid_lab.views.widgets.messages import ControllerRequest
 
 STALE = "The match had moved on, so that did nothing."
+
+
+class HintedMove(TypedDict):
+    code: int
+    words: str
+    tile: tuple[int | None, int | None]
+
+
+class Hint(TypedDict):
+    """The turn that an AI would play in the human's place, and which of its decisions to show."""
+
+    turn: Turn
+    decision: int | None
+    moves: list[HintedMove]
 
 
 class PlayController(Controller):
@@ -35,32 +45,33 @@ class PlayController(Controller):
         branch: Branch,
         commands: Mapping[str, Callable[..., Any]],
         advisers: Sequence[str],
-        lock: AbstractContextManager[Any],
+        lock: AbstractContextManager[object],
     ) -> None:
         """`commands` also has `act`, `undo`, `end`, `play` and `hint`. Nothing moves the match while `lock` is held."""
-        self._lock, self._offered = lock, None
+        self._lock = lock
+        self._offered: object = None  # the `_position_key` for which `_hand` was made
         super().__init__([branch], commands)
         self._advisers = list(advisers)
 
     def refresh(self) -> None:
         with self.hold_sync():
-            if self._offered != (standing := self._standing()):
-                self._offered, self._edition = standing, self._edition + 1
+            if self._offered != (key := self._position_key()):
+                self._offered, self._edition = key, self._edition + 1
                 version = self._hand.get("version", 0) + 1
-                self._hand = {"version": version} | hand(self._branches[0].timeline, self._reached())
+                self._hand = {"version": version, **hand_scene.options(self._branches[0].timeline, self._reached())}
             super().refresh()
 
-    def _standing(self) -> Any:
-        """What fixes the position. A human's moves are part of the set-up."""
+    def _position_key(self) -> object:
+        """A value that changes whenever the position does. A human's moves are part of the set-up."""
         record = self._branches[0].timeline.record
         return record, record.setup, self._reached()
 
-    def _serve(self, request: Data) -> object:
+    def _serve(self, request: ControllerRequest) -> object:
         if request["type"] != "hand":
             return super()._serve(request)
         with self._lock:
             # A request names the version that its view was showing, and each version is acted on once at most.
-            if request["version"] != self._hand["version"] or self._offered != self._standing():
+            if request["version"] != self._hand["version"] or self._offered != self._position_key():
                 return {"refusal": STALE}
             name = request["name"]
             if name == "act":
@@ -70,78 +81,14 @@ class PlayController(Controller):
             self._commands[name]()
             return {}
 
-    def _hint(self, name: str) -> Data:
+    def _hint(self, name: str) -> Hint:
         if name not in self._advisers:
             raise ArgumentError(f"There is no bundled AI called {name!r}.")
         advice = self._commands["hint"](name)
         played = advice.turns[0]
         accepted = [action for action in played.log.actions[:-1] if not action.reason]
-        moves = [
+        moves: list[HintedMove] = [
             {"code": code, "words": action.words, "tile": (action.x, action.y)}
             for code, action in zip(played.turn.codes[:-1], accepted, strict=True)
         ]
         return {"turn": scene.turn(advice, 0), "decision": telling_decision(advice), "moves": moves}
-
-
-def hand(timeline: Timeline, reached: Moment) -> Data:
-    """What the player can do at the latest moment. `web/play/hand.js` lists the fields."""
-    state, setup = timeline.position(reached), timeline.record.setup
-    humans = [seat for seat in range(len(setup.ais)) if setup.ai_at(seat, *reached).human]
-    you = state.mover if state.mover in humans else next(iter(humans), None)
-    always = {"reached": reached, "goal": "" if you is None else in_words.goal(timeline.record.start, you)}
-    if scene.result(timeline, reached):
-        return always | {"stage": "over"} | _ending(timeline, state, humans)
-    if reached != timeline.in_hand:
-        return always | {"stage": "paused"}
-    available, rules = list(offers(state)), state.rules
-    return always | {
-        "stage": "move",
-        "player": state.mover,
-        "power": state.each_player("power")[state.mover],
-        "offers": available,
-        "bases": {piece: rules[f"{piece}_cost"] for piece in n.PIECES}
-        | {"charge": rules["charge_costs"][0], "overcharge": -rules["overcharge_power"]},
-        "ranges": _ranges(state, [offer[:3] for offer in available]),
-        "undoable": timeline.record.can_undo,
-        "made": list(timeline.turns[reached.turn].turn.codes[:-1]) if reached.step else [],
-        "forecast": in_words.forecast(state)._asdict(),
-    }
-
-
-def _ending(timeline: Timeline, end: State, humans: Sequence[int]) -> Data:
-    """The `verdict` for the humans, and a `text` with the result and its reason."""
-    assert end.result
-    teams, last = end.each_player("team"), timeline.turns[-1]
-    you = humans[0] if len(humans) == 1 else None
-    text = f"{timeline.record.describe_result()}: {in_words.reasons(last.events, end, you)}."
-    ours = {teams[seat] for seat in humans}
-    if end.result.winner is None:
-        verdict = "A draw"
-    elif len(ours) != 1:
-        verdict = "Game over"
-    else:
-        verdict = "You win" if end.result.winner in ours else "You lose"
-    if you is not None and not end.each_player("alive")[you]:
-        fatal = next(turn for turn in reversed(timeline.turns) if any(event.player == you for event in turn.events))
-        if fatal is not last:
-            why = in_words.reasons(fatal.events, timeline.position(Moment(fatal.number + 1)), you)
-            text = f"You go out in round {fatal.round}: {why}. In the end, {text}"
-            team_is_in = any(
-                alive and team in ours for team, alive in zip(teams, end.each_player("alive"), strict=True)
-            )
-            if end.result.winner is None and not team_is_in:
-                verdict = "You are out"
-    return {"verdict": verdict, "text": text}
-
-
-def _ranges(state: State, sites: Sequence[tuple[str, int, int]]) -> Data:
-    """By "x,y" for a weapon that stands there, and by "x,y,tower" or "x,y,east" for one that could be built."""
-    found = {}
-    for piece in state.pieces():
-        if piece.piece in n.WEAPONS:
-            found[f"{piece.x},{piece.y}"] = state.covered(piece.player, piece.piece, piece.x, piece.y, piece.direction)
-    for tool, x, y in sites:
-        if tool in n.WEAPONS:
-            for direction in n.DIRECTIONS if tool in n.DIRECTED else [None]:
-                found[f"{x},{y},{direction or tool}"] = state.covered(state.mover, tool, x, y, direction)
-    return found

@@ -1,7 +1,6 @@
 """Two finished branches of a match, on one playhead."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -27,13 +26,13 @@ class SideBySide(Controller):
         self._timelines, self._names, self.parting = (first, second), names, parting(first, second)
         super().__init__([Branch(first, lambda: first.end), Branch(second, lambda: second.end)])
         self._settings = [
-            setting | {"name": name, "outcome": timeline.record.describe_result(), "parting": self.parting}
+            {**setting, "name": name, "outcome": timeline.record.describe_result(), "parting": self.parting}
             for setting, name, timeline in zip(self._settings, names, self._timelines, strict=True)
         ]
         if self.parting is not None:
             self.moment = max((timeline.after(self.parting) for timeline in self._timelines), key=lambda at: at.step)
 
-    def draw(self, moment: Any = None) -> Figure:
+    def draw(self, moment: object = None) -> Figure:
         """Both boards at a moment, by default the one on show. Tiles that differ are yellow."""
         at = self.moment if moment is None else self._check_moment({"value": moment})
         states = [timeline.position(nearest(timeline, at)) for timeline in self._timelines]

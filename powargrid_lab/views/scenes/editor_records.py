@@ -1,0 +1,40 @@
+"""The records of the map editor's scene, for `web/editor/editor.js` and the still picture."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from powargrid_lab.views.scenes.records import Ground, Orders, Piece, Tile
+
+
+class EditorSeat(TypedDict):
+    sites: Sequence[Tile]
+    team: int | None
+    ai: str | None
+    destroy: Sequence[str]
+    protect: Sequence[str]
+    survive: int | None
+
+
+class EditorProblem(TypedDict):
+    text: str
+    tiles: Sequence[Tile]
+    fatal: bool
+
+
+class MapScene(Orders):
+    name: str
+    ground: Ground
+    pieces: list[Piece]
+    seats: list[EditorSeat]
+    problems: list[EditorProblem]
+
+
+class EditorScene(MapScene):
+    """The map, with the state of the editor's buttons."""
+
+    canUndo: bool
+    canRedo: bool
+    ais: Sequence[str]
+    file: str | None
+    unsaved: bool
+    canRecover: bool
