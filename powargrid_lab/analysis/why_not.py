@@ -1,14 +1,13 @@
 """One candidate's terms, set against those of the chosen one."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
 from powargrid_lab.analysis.weighting import candidate_name, format_score, lead_over, score_of, settled
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
-from powargrid_lab.play.given_rows import fields_of
+from powargrid_lab.play.given_rows import Row, fields_of
 from powargrid_lab.play.locating import FoundDecision, find_candidate
 from powargrid_lab.players.log import Candidate
 from powargrid_lab.util.arguments import in_order, whole_number
@@ -28,7 +27,7 @@ class WhyNot(Independent):
         return self.answer if self.table.empty else f"{self.answer}\n{self.table.to_string(float_format=format_score)}"
 
 
-def why_not(found: FoundDecision, board: State, where: Any) -> WhyNot:
+def why_not(found: FoundDecision, board: State, where: int | tuple[int, int] | Row | None) -> WhyNot:
     """`where` is a candidate's number or row, or a tile, which stands for its best candidate that was not chosen."""
     decision, width = found.made, board.width
     ranked = [decision.candidates[number] for number in decision.ranking()]
@@ -76,7 +75,7 @@ def _scores_apart(this: Candidate, chosen: Candidate) -> tuple[str, str]:
     return own, other
 
 
-def _tile(where: Any) -> list[Any] | None:
+def _tile(where: int | tuple[int, int] | Row | None) -> list[object] | None:
     """The x and y of `where`, or None if it means a candidate."""
     if (fields := fields_of(where)) is not None:
         return None if fields.get("candidate") is not None else [fields.get("x"), fields.get("y")]

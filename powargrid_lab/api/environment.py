@@ -43,7 +43,7 @@ class Environment(Independent, AECEnv):
     A copy, or a pickle, goes on from the same point by itself.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {
+    metadata: ClassVar[dict[str, object]] = {
         "name": "powargrid_v0",
         "render_modes": list(RENDER_MODES),
         "render_fps": 4,
@@ -57,7 +57,7 @@ class Environment(Independent, AECEnv):
         ais: Sequence["AILike | None"] | None = None,
         *,
         plants: int | Sequence[int] | None = None,
-        rules: Rules | Mapping[str, Any] | None = None,
+        rules: Rules | Mapping[str, object] | None = None,
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
@@ -107,7 +107,7 @@ class Environment(Independent, AECEnv):
         self.agents = list(self._seats)
         self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0), dict.fromkeys(self.agents, 0)
         self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         self._next_turn()
         if self.render_mode == "human":
             self.render()
@@ -140,7 +140,7 @@ class Environment(Independent, AECEnv):
         if not hasattr(self, "_record"):
             raise ArgumentError("No episode has started. Call reset() first.")
 
-    def observe(self, agent: str) -> dict[str, Any]:
+    def observe(self, agent: str) -> dict[str, NDArray[np.generic]]:
         self._require_episode()
         board, mask = np.zeros(self._shape, np.float32), np.zeros(len(self._action_buffer), np.int8)
         planes.observe(self._trial.games, self._trial.tiles, self._seats[agent], board, mask, self._action_buffer)
@@ -211,7 +211,7 @@ def _checked_setup(
     map: MapLike,
     ais: Sequence["AILike | None"] | None,
     plants: int | Sequence[int] | None,
-    rules: Rules | Mapping[str, Any] | None,
+    rules: Rules | Mapping[str, object] | None,
 ) -> Setup:
     """An agent's moves come from outside, like a human's."""
     board = load_map(map)

@@ -3,8 +3,10 @@
 import argparse
 import shlex
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
 USAGE = "%%lua_ai NAME [--shared FOLDER]"
 
 
@@ -34,5 +36,5 @@ def lua_ai(line: str, cell: str) -> None:
         raise UsageError(str(error)) from None
 
 
-def register(shell: Any) -> None:
+def register(shell: "InteractiveShell") -> None:
     shell.register_magic_function(lua_ai, "cell")

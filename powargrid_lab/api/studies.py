@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING
 
 from powargrid_lab.api.runs import Runs
 from powargrid_lab.api.study_results import Comparison, Confirmation, Sweep, Tuning
@@ -23,6 +23,8 @@ from powargrid_lab.players.budget import Budget
 from powargrid_lab.util.arguments import is_number, whole_number
 from powargrid_lab.util.progress import bar
 
+if TYPE_CHECKING:
+    from distributed import Client
 StorePath = str | PathLike[str] | None
 
 
@@ -38,7 +40,7 @@ def tournament(
     budget: Budget | None = None,
     store: StorePath = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: "Client | None" = None,
     progress: bool = True,
 ) -> Runs:
     """Play a round robin or, with `against`, each of `ais` against each of a field.
@@ -63,11 +65,11 @@ def compare(
     *,
     margin: float | None = None,
     plants: Sequence[int] | None = None,
-    rules: Rules | Mapping[str, Any] | None = None,
+    rules: Rules | Mapping[str, object] | None = None,
     budget: Budget | None = None,
     store: StorePath = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: "Client | None" = None,
     progress: bool = True,
     watch: Callable[[SequentialTest], bool | None] | None = None,
 ) -> Comparison:
@@ -101,18 +103,18 @@ def compare(
 
 def sweep(
     ai: AILike,
-    values: Mapping[str, Sequence[Any]],
+    values: Mapping[str, Sequence[object]],
     against: "AIs | None" = None,
     maps: Maps = None,
     games: int = 100,
     seed: int = 0,
     *,
     plants: Sequence[int] | None = None,
-    rules: Rules | Mapping[str, Any] | None = None,
+    rules: Rules | Mapping[str, object] | None = None,
     budget: Budget | None = None,
     store: StorePath = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: "Client | None" = None,
     progress: bool = True,
 ) -> Sweep:
     """Score an AI at each value of one or two settings: `sweep("skirmish", {"enemy_cost": [5, 20, 80]})`.
@@ -135,7 +137,7 @@ def sweep(
 
 def tune(
     ai: AILike,
-    parameters: Sequence[str] | Mapping[str, Sequence[Any]] | None = None,
+    parameters: Sequence[str] | Mapping[str, Sequence[object]] | None = None,
     against: "AIs | None" = None,
     maps: Maps = None,
     games: int = 20,
@@ -143,11 +145,11 @@ def tune(
     *,
     trials: int = 50,
     plants: Sequence[int] | None = None,
-    rules: Rules | Mapping[str, Any] | None = None,
+    rules: Rules | Mapping[str, object] | None = None,
     budget: Budget | None = None,
     store: StorePath = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: "Client | None" = None,
     progress: bool = True,
 ) -> Tuning:
     """Search an AI's parameters with Optuna, and play the best on fresh seeds.
@@ -177,7 +179,7 @@ def tune(
 
 
 @contextmanager
-def _arena(store: StorePath, workers: int | None, executor: Any, progress: bool) -> Iterator[Arena]:
+def _arena(store: StorePath, workers: int | None, executor: "Client | None", progress: bool) -> Iterator[Arena]:
     if not isinstance(store, str | PathLike | None):
         raise ArgumentError(f"store must be the path of a folder, not {store!r}.")
     arena = Arena(Store(store), Workers(workers, executor), progress)

@@ -1,7 +1,7 @@
 """What `compare`, `sweep` and `tune` found."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -10,11 +10,13 @@ from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.experiments.sequential import SequentialTest, elo
 from powargrid_lab.experiments.sweeping import Grid
 from powargrid_lab.players.ai import AI
+from powargrid_lab.players.parameters import Value
 from powargrid_lab.util.copying import Independent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from optuna import Study
 
 
 class Comparison(Independent):
@@ -65,7 +67,7 @@ class Confirmation(Independent):
 @dataclass(frozen=True, repr=False)
 class _Search(Independent):
     table: pd.DataFrame
-    best: dict[str, Any]
+    best: dict[str, Value]
     ai: AI
     confirmation: Confirmation | None
     runs: Runs
@@ -136,7 +138,7 @@ class Tuning(_Search):
     `best` holds the winning values, `ai` plays with them, and `confirmation` is its score on fresh seeds.
     """
 
-    study: Any
+    study: "Study"
 
     def plot(self, ax: "Axes | None" = None, *, parameter: str | None = None) -> "Figure":
         """Each trial's score with its 95% interval, in order or by one `parameter`, and the best on fresh seeds."""

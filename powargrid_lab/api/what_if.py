@@ -25,6 +25,7 @@ from powargrid_lab.util.copying import Independent
 from powargrid_lab.util.progress import bar
 
 if TYPE_CHECKING:
+    from distributed import Client
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
@@ -70,7 +71,7 @@ class RegretMap(Independent):
         seed: int = 0,
         *,
         workers: int | None = None,
-        executor: Any = None,
+        executor: "Client | None" = None,
         progress: bool = True,
     ) -> None:
         if not isinstance(match, Match):
@@ -84,7 +85,8 @@ class RegretMap(Independent):
             raise ArgumentError(f"Decision {decision} had no candidates.")
         if is_several(candidates):
             given = [
-                locating.find_candidate(found, match.cursor.record.start.width, each) for each in _each(candidates)
+                locating.find_candidate(found, match.cursor.record.start.width, each)
+                for each in _candidate_list(candidates)
             ]
             numbers = list(dict.fromkeys(regret.leading(played, place, 0) + given))
         else:
@@ -114,7 +116,7 @@ class RegretMap(Independent):
         return shown.to_string(index=False, float_format="{:.2f}".format)
 
 
-def _each(candidates: Any) -> list[Any]:
+def _candidate_list(candidates: Iterable[int | Row] | Row) -> list[int | Row]:
     """Candidates one by one, from a table of them, a single row, or a list."""
     if isinstance(candidates, pd.DataFrame):
         return list(candidates.itertuples())
@@ -139,7 +141,7 @@ def diff(
     if matches is None:
         matches = [Match(name, [one, one], seed=0).play() for name in SKIRMISH_MAPS]
     given = matches if isinstance(matches, Runs) else listed(matches)
-    rows: list[tuple[Any, ...]] = []
+    rows: list[tuple[object, ...]] = []
     turns_compared = 0
     with bar(len(given), "diff", progress, delay=1) as advance:
         for match_id, record, turns in _records(given):

@@ -6,7 +6,7 @@ import json
 import re
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -113,7 +113,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=pl.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(run: Any) -> argparse.ArgumentParser:
+    def command(run: Callable[[argparse.Namespace], int | None]) -> argparse.ArgumentParser:
         subparser = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
         subparser.set_defaults(run=run)
         return subparser

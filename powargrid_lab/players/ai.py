@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from powargrid_lab.errors import AIError, unknown
 from powargrid_lab.players.brain import Brain
@@ -19,8 +19,18 @@ from powargrid_lab.players.python.seat import agent_name, agent_parameters, chec
 from powargrid_lab.players.scripts import NO_SCRIPT, Script, read_script
 from powargrid_lab.util import bundled
 
-AILike: TypeAlias = "AI | str | PathLike[str] | Any"  # or a Python agent
 HUMAN = "human"
+
+
+class Agent(Protocol):
+    """A Python object that plays by a method `turn(game)`."""
+
+    @property
+    def turn(self) -> Callable[..., object]: ...
+
+
+# The callable is a Python agent's function or class.
+AILike: TypeAlias = "AI | str | PathLike[str] | Agent | Callable[..., object]"
 
 
 def bundled_ais() -> list[str]:

@@ -29,7 +29,7 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     return int(value)
 
 
-def positive_number(name: str, value: Any) -> float:
+def positive_number(name: str, value: object) -> float:
     """Return `value` as Python's own number, if it is above 0."""
     number: float = native(value)
     if not (is_number(number) and number > 0):
@@ -65,7 +65,7 @@ def listed(things: Any) -> list[Any]:
     return found
 
 
-def in_order(things: Any) -> list[Any] | None:
+def in_order(things: object) -> list[Any] | None:
     """The items of a collection in which each place has a meaning, such as `(x, y)`. None for a set or a dict."""
     is_ordered = is_several(things) and not isinstance(things, set | frozenset | Mapping)
     return listed(things) if is_ordered else None
