@@ -1,4 +1,4 @@
-"""Which turn to debug."""
+"""Finding the turn that `Match.debug` replays, from a turn number, a round and player, or the latest fault."""
 
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.play.record import Record

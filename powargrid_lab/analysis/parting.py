@@ -1,4 +1,4 @@
-"""Where two matches on one board part."""
+"""Finding where two matches on the same board first differ."""
 
 from itertools import zip_longest
 

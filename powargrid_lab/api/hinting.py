@@ -1,6 +1,6 @@
 """`Hint`: what an AI would do in a human's place."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from powargrid_lab.analysis.advice import telling_decision
 from powargrid_lab.engine.moves import Move
@@ -14,6 +14,8 @@ from powargrid_lab.util.copying import Independent
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+    from powargrid_lab.views.bundles import Bundle
 
 
 class Hint(Independent):
@@ -45,7 +47,7 @@ class Hint(Independent):
         found = heatmap_source.choose(self._advice, Moment(1), decision, kind, terms=[] if term is None else [term])
         return heatmap.heatmap(self._advice, found, term, ax)
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **_: object) -> "Bundle":
         from powargrid_lab.views.figures.picture import bundle
 
         return ({}, {}) if self.decisions.empty else bundle(self.heatmap())

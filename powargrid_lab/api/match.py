@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from powargrid_lab.api.debugger import Debugger
     from powargrid_lab.api.hinting import Hint
     from powargrid_lab.api.reviewing import Review
+    from powargrid_lab.views.bundles import Bundle
     from powargrid_lab.views.widgets.controller import Controller
 
 
@@ -327,7 +328,7 @@ class Match(Independent):
 
         gif.save(file_path(path, "game.gif"), self.cursor.timeline, self.cursor.moment, every, seconds)
 
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **_: object) -> "Bundle":
         from powargrid_lab.views.figures.still import still_bundle
 
         return still_bundle(self.cursor.timeline, self.cursor.moment)

@@ -1,7 +1,7 @@
 """`side_by_side`, `RegretMap` and `diff`: questions that take more than one game or position to answer."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from powargrid_lab.views.bundles import Bundle
     from powargrid_lab.views.widgets.side_by_side import SideBySide
 
 MAX_GAMES = 100_000
@@ -106,7 +107,7 @@ class RegretMap(Independent):
 
         return regret_map(self.table, self._position, self._about, ax)
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **_: object) -> "Bundle":
         from powargrid_lab.views.figures.picture import bundle
 
         return bundle(self.plot())
