@@ -12,6 +12,7 @@ from powargrid_lab.play.saving import ai_from_json, ai_to_json
 from powargrid_lab.play.setup import Setup, derive_seed
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.parameters import Value
 from powargrid_lab.util.bundled import source_files
 
 Handicap = tuple[int, int] | None  # starting plants for the first and the second AI of a pairing
@@ -42,7 +43,7 @@ class Plan:
     """Matches 2k and 2k + 1 are a pair: one seed, played from both sides."""
 
     entrants: dict[str, AI]
-    settings: dict[str, dict[str, Any]]  # for each entrant, its values of the parameters that any entrant sets
+    settings: dict[str, dict[str, Value]]  # for each entrant, its values of the parameters that any entrant sets
     pairings: list[tuple[str, str]]
     maps: dict[str, Map]
     handicaps: list[Handicap]

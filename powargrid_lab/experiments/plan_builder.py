@@ -1,11 +1,11 @@
-"""From what a user typed to a checked plan."""
+"""Checking a tournament's arguments, and making its plan from them."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import combinations, product
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.maps.map_files import SKIRMISH_MAPS, MapLike, bundled_maps, load_map
@@ -15,6 +15,7 @@ from powargrid_lab.experiments.plan import Handicap, Plan
 from powargrid_lab.play.setup import MAX_SEED, checked_budget
 from powargrid_lab.players.ai import AI, AILike, as_ai
 from powargrid_lab.players.budget import Budget
+from powargrid_lab.players.parameters import Value
 from powargrid_lab.util import bundled
 from powargrid_lab.util.arguments import in_order, is_several, listed, whole_number
 
@@ -23,7 +24,7 @@ MAX_MATCHES = 2_000_000
 AIs: TypeAlias = "AILike | Iterable[AILike] | Mapping[str, AILike]"
 Maps: TypeAlias = MapLike | Iterable[MapLike] | Mapping[str, MapLike] | None
 Handicaps: TypeAlias = int | Sequence[int] | Sequence[Sequence[int]] | None
-Variants: TypeAlias = Rules | Mapping[str, Any] | Sequence[Rules | Mapping[str, Any]] | None
+Variants: TypeAlias = Rules | Mapping[str, object] | Sequence[Rules | Mapping[str, object]] | None
 
 
 def make_plan(
@@ -39,7 +40,7 @@ def make_plan(
     """A round robin of `ais` or, with `against`, each of `ais` against each of that field."""
     own, field = _read(ais), [] if against is None else _read(against)
     everyone = own + field
-    labels = _told_apart([ai.label for ai in everyone], [_folder_of_ai(ai) for ai in everyone])
+    labels = _distinct_labels([ai.label for ai in everyone], [_folder_of_ai(ai) for ai in everyone])
     entrants = {label: AI(ai, name=label) for label, ai in zip(labels, everyone, strict=True)}
     firsts, seconds = labels[: len(own)], labels[len(own) :]
     pairings = list(combinations(firsts, 2) if against is None else product(firsts, seconds))
@@ -61,7 +62,8 @@ def make_plan(
     )
     if len(plan) > MAX_MATCHES:
         raise ArgumentError(f"That makes {len(plan):,} matches; the limit for one run is {MAX_MATCHES:,}.")
-    for match_id in range(len(plan) // len(pairings) // (games // 2)):  # each map and handicap, from each side
+    matches_for_a_seed = len(plan) // len(pairings) // (games // 2)
+    for match_id in range(matches_for_a_seed):  # check each map and handicap, from each side
         plan.setup(plan.fixture(match_id))
     return plan
 
@@ -76,10 +78,10 @@ def load_maps(maps: Maps) -> dict[str, Map]:
         if (teams := len({seat.team for seat in board.seats})) != 2:
             raise ArgumentError(f"A tournament sets two sides against each other, but {board.name} has {teams} teams.")
     if isinstance(maps, Mapping):
-        labels = _told_apart([str(name) for name in maps], [None] * len(maps))
+        labels = _distinct_labels([str(name) for name in maps], [None] * len(maps))
     else:
         names = [each.name if isinstance(each, Map) else Path(each).stem for each in given]
-        labels = _told_apart(names, [_folder_of_map(each) for each in given])
+        labels = _distinct_labels(names, [_folder_of_map(each) for each in given])
     return dict(zip(labels, boards, strict=True))
 
 
@@ -108,16 +110,16 @@ def _folder_of_map(given: MapLike) -> Path | None:
     return Path(given).expanduser().parent.resolve()
 
 
-def _told_apart(names: Sequence[str], folders: Sequence[Path | None]) -> list[str]:
-    """Distinct labels. Namesakes from different folders get as much of their paths as it takes, and others a number."""
-    homes: defaultdict[str, set[Path | None]] = defaultdict(set)
+def _distinct_labels(names: Sequence[str], folders: Sequence[Path | None]) -> list[str]:
+    """Equal names from different folders get the end of their paths in front. Other equal names get a number."""
+    folders_by_name: defaultdict[str, set[Path | None]] = defaultdict(set)
     for name, folder in zip(names, folders, strict=True):
-        homes[name].add(folder)
+        folders_by_name[name].add(folder)
     labels: dict[str, None] = {}
     for name, folder in zip(names, folders, strict=True):
         label = name
-        if folder and len(homes[name]) > 1:
-            label = "/".join([*_shortest_ending(folder, homes[name]), name])
+        if folder and len(folders_by_name[name]) > 1:
+            label = "/".join([*_shortest_ending(folder, folders_by_name[name]), name])
         labels[unique(label, labels)] = None
     return list(labels)
 
@@ -138,7 +140,7 @@ def _shortest_ending(folder: Path, folders: set[Path | None]) -> tuple[str, ...]
     return tuple(part.rstrip("/\\") for part in folder.parts[-depth:])
 
 
-def _settings(entrants: dict[str, AI]) -> dict[str, dict[str, Any]]:
+def _settings(entrants: dict[str, AI]) -> dict[str, dict[str, Value]]:
     varied = sorted({name for ai in entrants.values() for name in ai.params})
     settings = {}
     for label, ai in entrants.items():

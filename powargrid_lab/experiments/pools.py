@@ -8,12 +8,15 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, wait
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import loky
 
 from powargrid_lab.players.python.pickler import is_users
 from powargrid_lab.util.lifeline import serve_only
+
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
 
 IDLE_SECONDS = 120
 GRACE_SECONDS = 3  # for the tasks of a run that stopped early, which is about what new workers would cost
@@ -28,7 +31,7 @@ class Surroundings(NamedTuple):
     environment: dict[str, str]
     edition: int  # goes up when the caller reloads a module of the user's
 
-    def call(self, function: Callable[[Any], Any], argument: Any) -> Any:
+    def call(self, function: Callable[[Argument], Result], argument: Argument) -> Result:
         os.chdir(self.folder)
         sys.path[:] = self.path
         for name in os.environ.keys() - self.environment.keys():
@@ -52,7 +55,7 @@ class Pool:
 
     def __init__(self, count: int) -> None:
         self.count = count
-        self._executor: Any = None
+        self._executor: loky.ProcessPoolExecutor | None = None
         self._unfinished: set[Future[Any]] = set()
         self._imports, self._edition = _imports(), 0
         self._settling: threading.Thread | None = None
@@ -77,8 +80,9 @@ class Pool:
             pool._settling.join()
         return pool
 
-    def submit(self, function: Callable[[Any], Any], argument: Any) -> Future[Any]:
+    def submit(self, function: Callable[[Argument], Result], argument: Argument) -> Future[Result]:
         surroundings = Surroundings(os.getcwd(), list(sys.path), {**os.environ, **ENVIRONMENT}, self._edition)
+        future: Future[Result]
         with self._lock:
             try:
                 future = self._started().submit(surroundings.call, function, argument)
@@ -113,7 +117,7 @@ class Pool:
         if wait(self._unfinished, seconds).not_done:
             self.stop()
 
-    def _started(self) -> Any:
+    def _started(self) -> loky.ProcessPoolExecutor:
         if self._executor is None:
             self._executor = loky.ProcessPoolExecutor(
                 self.count, timeout=IDLE_SECONDS, initializer=serve_only, initargs=(os.getpid(),), env=ENVIRONMENT

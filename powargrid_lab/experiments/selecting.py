@@ -1,5 +1,6 @@
 """Which matches of a run a user means: by ids, rows, a mask, or the values of a column."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,12 +13,12 @@ from powargrid_lab.util.arguments import is_number, is_several, listed
 LISTED_VALUES = 50
 
 
-def match_id(matches: pd.DataFrame, given: Any) -> int:
+def match_id(matches: pd.DataFrame, given: object) -> int:
     """The id of one of `matches`, from that id or from a row of any table that has it."""
     return _known(matches, [value_of(given, "match_id")])[0]
 
 
-def match_ids(matches: pd.DataFrame, given: Any) -> list[int]:
+def match_ids(matches: pd.DataFrame, given: object) -> list[int]:
     """The ids of some of `matches`, each once, from ids, from rows that have them, or from a mask."""
     if isinstance(given, pd.DataFrame):
         if "match_id" not in given:
@@ -29,7 +30,7 @@ def match_ids(matches: pd.DataFrame, given: Any) -> list[int]:
     return _masked(matches, given, things) if is_mask else _known(matches, [value_of(t, "match_id") for t in things])
 
 
-def _masked(matches: pd.DataFrame, mask: Any, truths: list[Any]) -> list[int]:
+def _masked(matches: pd.DataFrame, mask: object, truths: Sequence[object]) -> list[int]:
     """As in pandas, a Series is lined up by its labels, and a missing value counts as False."""
     labels = matches.index
     if isinstance(mask, pd.Series) and mask.index.name == "match_id":
@@ -52,10 +53,10 @@ def _known(matches: pd.DataFrame, ids: list[Any]) -> list[int]:
     return list(dict.fromkeys(map(int, ids)))
 
 
-def having(column: pd.Series, wanted: Any) -> pd.Series:
+def having(column: pd.Series, wanted: object) -> pd.Series:
     """Which rows have a value, or one of several. None stands for a missing value.
 
-    A value that never occurs is taken for a slip, and refused. But a range may have gaps, and so
+    A value that never occurs is probably a mistake, so it is refused. But a range may have gaps, and so
     may any choice of `rounds`, which the user did not set.
     """
     present = listed(column.dropna().unique())
@@ -75,7 +76,7 @@ def having(column: pd.Series, wanted: Any) -> pd.Series:
     return found | column.isna() if None in values else found
 
 
-def _as_shown(column: pd.Series, value: Any) -> Any:
+def _as_shown(column: pd.Series, value: Any) -> object:
     """Names are text in the tables, even that of an entrant named 0."""
     if pd.isna(value) is True:
         return None
@@ -84,7 +85,7 @@ def _as_shown(column: pd.Series, value: Any) -> Any:
     return str(value) if isinstance(column.dtype, pd.CategoricalDtype) else value
 
 
-def _occurs(column: pd.Series, value: Any, present: list[Any]) -> bool:
+def _occurs(column: pd.Series, value: object, present: Sequence[object]) -> bool:
     if value is None:
         return column.hasnans
     if is_several(value) or (isinstance(value, bool) and not pd.api.types.is_bool_dtype(column)):
@@ -92,5 +93,5 @@ def _occurs(column: pd.Series, value: Any, present: list[Any]) -> bool:
     return value in present
 
 
-def _absent(column: pd.Series, value: Any, present: list[Any]) -> str:
+def _absent(column: pd.Series, value: object, present: Sequence[object]) -> str:
     return unknown(f"value of {column.name}:", value, map(str, present[:LISTED_VALUES]))

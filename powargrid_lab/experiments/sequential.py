@@ -18,6 +18,7 @@ from powargrid_lab.experiments.statistics import ALPHA
 STEP = 0.001
 _GRID = np.arange(1, round(1 / STEP)) * STEP
 _BOLDEST = 0.75  # the most of its stake that a gambler may risk on one pair
+_LOWEST_BET, _HIGHEST_BET = -_BOLDEST / (1 - _GRID), _BOLDEST / _GRID
 NO_DIFFERENCE = 0.01  # once the interval is this close to ½ on both sides, there is nothing left to find
 MAX_REPEATS = 50  # if no seed has mattered, this many repeated pairs in a row leave nothing new to see
 
@@ -33,9 +34,11 @@ class ConfidenceSequence:
         guess = (0.5 + self.total) / (self.count + 1)
         edge = guess - _GRID
         bet = edge / (self._squares / (self.count + 1) + edge**2)
-        bet = np.minimum(np.maximum(bet, -_BOLDEST / (1 - _GRID)), _BOLDEST / _GRID)
+        bet = np.minimum(np.maximum(bet, _LOWEST_BET), _HIGHEST_BET)
         self._log_wealth += np.log1p(bet * (value - _GRID))
-        self.count, self.total, self._squares = self.count + 1, self.total + value, self._squares + (value - guess) ** 2
+        self.count += 1
+        self.total += value
+        self._squares += (value - guess) ** 2
 
     def interval(self, weight: float = 1) -> tuple[float, float]:
         """A `weight` below 1 counts only that share of the gamblers' winnings, which can only widen it."""

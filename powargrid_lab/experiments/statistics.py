@@ -6,11 +6,16 @@ says which repeated pairs count.
 
 from collections.abc import Collection, Sequence
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from powargrid_lab.experiments import evidence
+
+Floats = NDArray[np.floating]
+Integers = NDArray[np.integer]
 
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
@@ -44,31 +49,79 @@ def _critical_value(claims: int) -> float:
 
 
 def _estimates(results: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-    """As in Agresti and Coull's interval, two lost and two won pairs are added, so no record is beyond doubt."""
-    rows = evidence.marked(results).assign(_moves=evidence.fingerprints(results[["map", "game"]]))
+    """As in Agresti and Coull's interval, two lost and two won pairs are added, so no interval has zero width."""
+    rows = evidence.marked(results)
     groups = rows.groupby(list(by), **_GROUPS)
-    table = groups.agg(score=("score", "mean"), games=("score", "size"), distinct=("_moves", "nunique"))
-    pairs = rows.groupby([groups.ngroup().rename("group"), "pair", "ai"], **_GROUPS).agg(
-        score=("score", "mean"), witness=("_witness", "sum"), setting=("_setting", "min"), seed=("_seed", "min")
+    score, group = groups.score.mean(), groups.ngroup().to_numpy()
+    pairs = _pairs(rows, group)
+    overlap = _overlap(pairs)
+    count = np.minimum(_count_distinct(pairs.witness, pairs.group), np.bincount(pairs.group) / overlap)
+    centre = (score.to_numpy() * count + 2) / (count + 4)
+    variance = (_means(pairs.score**2, pairs.group) * count + 2) / (count + 4) - centre**2
+    columns = {
+        "score": score.array,
+        "games": np.bincount(group),
+        "distinct": _count_distinct(_numbered(rows["map"], rows.game), group),
+        "centre": centre,
+        "error_of_mean": np.sqrt(variance.clip(1e-9) / (count + 4)),
+        "pairs": count,
+        "overlap": overlap,
+    }
+    return pd.DataFrame(columns, score.index)
+
+
+class _Pairs(NamedTuple):
+    """Arrays with one item for each pair of games in each group. The last three are `evidence`'s marks."""
+
+    group: Integers
+    score: Floats
+    witness: Integers
+    setting: Integers
+    seed: Integers
+
+
+def _pairs(rows: pd.DataFrame, group: Integers) -> _Pairs:
+    pair = _numbered(group, rows.pair, rows.ai)
+    order = np.argsort(pair, kind="stable")
+    starts = np.flatnonzero(np.diff(pair[order], prepend=-1))
+    return _Pairs(
+        group=group[order][starts],
+        score=_means(rows.score.to_numpy(float), pair),
+        witness=np.add.reduceat(rows._witness.to_numpy()[order], starts),
+        setting=np.minimum.reduceat(rows._setting.to_numpy()[order], starts),
+        seed=np.minimum.reduceat(rows._seed.to_numpy()[order], starts),
     )
-    by_group = pairs.assign(square=pairs.score**2).groupby("group")
-    overlap = _overlap(pairs).to_numpy()
-    count = np.minimum(by_group.witness.nunique().to_numpy(), by_group.size().to_numpy() / overlap)
-    table["centre"] = (table.score * count + 2) / (count + 4)
-    variance = (by_group.square.mean().to_numpy() * count + 2) / (count + 4) - table.centre**2
-    return table.assign(error_of_mean=np.sqrt(variance.clip(1e-9) / (count + 4)), pairs=count, overlap=overlap)
 
 
-def _overlap(pairs: pd.DataFrame) -> pd.Series:
+def _overlap(pairs: _Pairs) -> Floats:
     """For each group, how many pairs are worth one independent pair: its design effect.
 
     All opponents and variants meet the same seeds, so an AI's luck with one seed may come up many times.
     """
-    luck = pairs.score - pairs.groupby(["group", "setting"]).score.transform("mean")
-    luck_of_seeds = pairs.assign(luck=luck).groupby(["group", "seed"]).luck.sum()
-    shared = (luck_of_seeds**2).groupby("group").sum() - (luck**2).groupby("group").sum()
-    spread = ((pairs.score - pairs.groupby("group").score.transform("mean")) ** 2).groupby("group").sum()
+    setting, seed = _numbered(pairs.group, pairs.setting), _numbered(pairs.group, pairs.seed)
+    luck = pairs.score - _means(pairs.score, setting)[setting]
+    luck_of_other_pairs = np.bincount(seed, luck)[seed] - luck  # those with the same seed
+    shared = np.bincount(pairs.group, luck * luck_of_other_pairs)
+    spread = np.bincount(pairs.group, (pairs.score - _means(pairs.score, pairs.group)[pairs.group]) ** 2)
     return 1 + shared.clip(0) / spread.clip(1e-9)
+
+
+def _numbered(*columns: Integers | pd.Series) -> Integers:
+    """A number for each row, counting from 0, which is the same for rows that are equal in all the columns."""
+    numbers = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        codes, values = pd.factorize(column, use_na_sentinel=False)
+        numbers, _ = pd.factorize(numbers * len(values) + codes)
+    return numbers
+
+
+def _means(values: Floats, group: Integers) -> Floats:
+    return np.bincount(group, values) / np.bincount(group)
+
+
+def _count_distinct(values: Integers, group: Integers) -> Integers:
+    _, first_rows = np.unique(_numbered(group, values), return_index=True)
+    return np.bincount(group[first_rows])
 
 
 def standings(results: pd.DataFrame, field: Collection[str] = ()) -> pd.DataFrame:
@@ -86,7 +139,9 @@ def standings(results: pd.DataFrame, field: Collection[str] = ()) -> pd.DataFram
 def ratings(results: pd.DataFrame) -> pd.DataFrame:
     """One Bradley-Terry fit over all results, in Elo points from the middle of the field, with 95% intervals."""
     results = evidence.marked(results)
-    table = standings(results)[["score", "games", "faults"]]
+    by_ai = _estimates(results, ["ai"]).sort_values("score", ascending=False, kind="stable")
+    faults = results.fault.notna().groupby(results.ai, observed=True).sum()
+    table = by_ai[["score", "games"]].assign(faults=faults)
     size, place = len(table), {ai: number for number, ai in enumerate(table.index)}
     games, won = np.zeros((size, size)), np.zeros((size, size))
     for row in _estimates(results, ["ai", "opponent"]).itertuples():
@@ -104,10 +159,10 @@ def ratings(results: pd.DataFrame) -> pd.DataFrame:
         strength += step / max(1, np.abs(step).max(initial=0))
         if np.abs(step).max(initial=0) < 1e-10:
             break
-    # Measured from a plain mean, one unbeaten entrant's doubt would widen everyone's interval.
+    # Measured from a plain mean, one unbeaten entrant's uncertainty would widen everyone's interval.
     centring = np.eye(size) - np.diag(curvature) / np.trace(curvature)
     elo = ELO * centring @ strength
-    overlap = _estimates(results, ["ai"]).overlap.reindex(table.index).to_numpy()
+    overlap = by_ai.overlap.to_numpy()
     error = ELO * np.sqrt(overlap * np.diag(centring @ np.linalg.inv(curvature) @ centring.T))
     fitted = pd.DataFrame({"elo": elo, "low": elo - Z * error, "high": elo + Z * error}, table.index)
     return fitted.join(table).sort_values("elo", ascending=False, kind="stable")

@@ -59,7 +59,7 @@ class Store:
         self._unwritten: dict[str, Moves] = {}
         self._began = self._flushed = time.monotonic()
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         """A copy of a temporary store takes the matches along, since the folder goes when the original does."""
         if not self.temporary:
             return vars(self)
@@ -164,7 +164,7 @@ class Store:
             check_version(self.path, head, FORMAT, VERSION)
             return head
 
-    def publish(self, head: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> None:
+    def publish(self, head: Mapping[str, object], tables: Mapping[str, pd.DataFrame]) -> None:
         """Describe the latest run, and write its tables for other programs to read."""
         if self.temporary:
             return

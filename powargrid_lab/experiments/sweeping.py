@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -14,10 +14,18 @@ from powargrid_lab.players.ai import AI
 from powargrid_lab.util.arguments import listed
 
 
+class BestPoint(NamedTuple):
+    """The swept settings at the best point of a grid, with the label of the AI and the rules played there."""
+
+    values: dict[str, object]
+    label: str
+    rules: Rules
+
+
 class Grid:
     """Each point of the grid is one of `ais` under one of `rules`."""
 
-    def __init__(self, base: AI, values: Mapping[str, Sequence[Any]], rules: Rules) -> None:
+    def __init__(self, base: AI, values: Mapping[str, Sequence[object]], rules: Rules) -> None:
         if not isinstance(values, Mapping) or not 1 <= len(values) <= 2:
             raise ArgumentError('A sweep takes one or two settings, such as {"enemy_cost": [5, 20, 80]}.')
         self.base, self.names, declared = base, list(values), base.parameters
@@ -61,11 +69,11 @@ class Grid:
         variant = rows.pair % len(self.rules)
         return rows.assign(point=rows.ai.cat.codes.astype(int) * len(self.rules) + variant)
 
-    def winner(self, plan: Plan, table: pd.DataFrame) -> tuple[dict[str, Any], str, Rules]:
-        """The best point's values, the label of its AI, and its rules."""
+    def winner(self, plan: Plan, table: pd.DataFrame) -> BestPoint:
         point = int(table.score.idxmax()) if len(table) else 0
         ai, variant = divmod(point, len(self.rules))
-        return {name: self._points[point][name] for name in self.names}, list(plan.entrants)[ai], self.rules[variant]
+        values = {name: self._points[point][name] for name in self.names}
+        return BestPoint(values, list(plan.entrants)[ai], self.rules[variant])
 
 
 def _combinations(values: dict[str, list[Any]]) -> list[dict[str, Any]]:

@@ -1,27 +1,36 @@
 """A run's two main tables: one row for each match, and one for each AI in each match."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
-from powargrid_lab.experiments.plan import Plan
+from powargrid_lab.experiments.outcomes import Summary
+from powargrid_lab.experiments.plan import Fixture, Plan
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.play.frames import frame
 
-REASONS = ("plants", "round_limit", "objective", "script_error", "budget", "memory", "timeout")
+FAULTS = ("script_error", "budget", "memory", "timeout")
+REASONS = ("plants", "round_limit", "objective", *FAULTS)
 
 
 def matches(plan: Plan, store: Store, only: Iterable[int] | None = None) -> pd.DataFrame:
     """The matches of a plan, or those numbered in `only`, that the store holds."""
-    labels, faults = tuple(plan.entrants), REASONS[3:]
-    columns: dict[str, Any] = {"match_id": "int64", "pair": "int64", "map": tuple(plan.maps), "seed": "int64"}
+    labels = tuple(plan.entrants)
+    columns: dict[str, str | tuple[str, ...]] = {
+        "match_id": "int64",
+        "pair": "int64",
+        "map": tuple(plan.maps),
+        "seed": "int64",
+    }
     columns |= {"ai_0": labels, "ai_1": labels, "winner": "Int64", "reason": REASONS, "rounds": "int64"}
-    columns |= {"game": "string", "fault_0": faults, "fault_1": faults, "error": "string"}
+    columns |= {"game": "string", "fault_0": FAULTS, "fault_1": FAULTS, "error": "string"}
     fixtures = map(plan.fixture, range(len(plan)) if only is None else sorted(only))
     done = [(f, summary) for f in fixtures if (summary := store.summaries.get(plan.key(f)))]
-    table = frame(columns, ((f.match_id, f.match_id // 2, f.map, f.seed, *f.ais, *summary) for f, summary in done))
+    in_column_order = itemgetter(*columns)
+    table = frame(columns, (in_column_order(_match_row(fixture, summary)) for fixture, summary in done))
     if plan.handicaps != [None]:
         table[["plants_0", "plants_1"]] = np.array([f.plants for f, _ in done], np.int64).reshape(-1, 2)
     for rule in varied_rules(plan):
@@ -32,6 +41,18 @@ def matches(plan: Plan, store: Store, only: Iterable[int] | None = None) -> pd.D
         }
         table[rule] = _column(list(values.values()), [values[f.map, f.variant] for f, _ in done])
     return table
+
+
+def _match_row(fixture: Fixture, summary: Summary) -> dict[str, object]:
+    return {
+        "match_id": fixture.match_id,
+        "pair": fixture.match_id // 2,
+        "map": fixture.map,
+        "seed": fixture.seed,
+        "ai_0": fixture.ais[0],
+        "ai_1": fixture.ais[1],
+        **summary._asdict(),
+    }
 
 
 def results(plan: Plan, matches: pd.DataFrame) -> pd.DataFrame:
@@ -69,10 +90,14 @@ def varied_rules(plan: Plan) -> list[str]:
     return list(dict.fromkeys(name for rules in plan.variants for name in rules.named()))
 
 
-def _column(possible: list[Any], values: list[Any]) -> Any:
+def _column(possible: Sequence[object], values: Sequence[object]) -> ExtensionArray:
     """A column whose dtype suits all the `possible` values, however few of them occur."""
     kinds = {type(value) for value in possible if value is not None}
-    if kinds == {bool} or kinds == {int} or kinds <= {int, float}:
-        return pd.array(values, "boolean" if kinds == {bool} else "Int64" if kinds == {int} else "Float64")
+    if kinds == {bool}:
+        return pd.array(values, "boolean")
+    if kinds == {int}:
+        return pd.array(values, "Int64")
+    if kinds <= {int, float}:
+        return pd.array(values, "Float64")
     categories = list(dict.fromkeys(str(value) for value in possible if value is not None))
     return pd.Categorical([None if value is None else str(value) for value in values], categories)

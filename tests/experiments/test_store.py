@@ -81,8 +81,17 @@ def test_an_interrupt_at_the_start_gives_empty_tables(played):
 
 
 def test_a_killed_run_resumes_to_the_same_tables(tmp_path, played):
-    options = {"ais": ["skirmish", "daft_wullie"], "maps": "isle", "games": 400, "workers": 1, "progress": False}
-    code = f"import powargrid_lab as pl; pl.tournament(**{options}, store={str(tmp_path)!r})"
+    options = {"ais": ["skirmish", "daft_wullie"], "maps": "isle", "games": 40, "workers": 1, "progress": False}
+    code = f"""
+import time
+import powargrid_lab as pl
+from powargrid_lab.experiments import outcomes, store
+
+store.FLUSH_SECONDS = 0.3, 0.3
+quickly = outcomes.play
+outcomes.play = lambda setups: time.sleep(0.2 * len(setups)) or quickly(setups)  # leaves time to kill it
+pl.tournament(**{options}, store={str(tmp_path)!r})
+"""
     with subprocess.Popen([sys.executable, "-c", code]) as run:
         while len(list(tmp_path.glob("games/*.parquet"))) < 2 and run.poll() is None:
             time.sleep(0.02)
@@ -90,7 +99,7 @@ def test_a_killed_run_resumes_to_the_same_tables(tmp_path, played):
             play(tmp_path)
         run.kill()
     resumed = play(tmp_path, **options)
-    assert 0 < played.count < 400
+    assert 0 < played.count < 40
     pd.testing.assert_frame_equal(resumed.results, play(None, **options | {"workers": 2}).results)
 
 

@@ -31,15 +31,16 @@ class BadIndex(Wrong):
 class Answer:
     """A student's function. Calling it gives its result, or raises `Wrong` or `NotDone`."""
 
-    def __init__(self, function: Any, parameters: str, slow: bool = False) -> None:
+    def __init__(self, function: object, parameters: str, slow: bool = False) -> None:
         """`parameters` names what it takes, as in `"cost, start"`. A `slow` one is waited for much longer."""
-        self.function, self.parameters = function, parameters.split(", ")
+        self.parameters = parameters.split(", ")
         self.name = name if (name := getattr(function, "__name__", "")).isidentifier() else "answer"
         self._patience = PATIENCE * (12 if slow else 1)
         self._arguments: tuple[Any, ...] = ()
         self._printed = ""
         if not callable(function):
             raise Wrong(f"Give the function itself, with no brackets after its name, not {function!r:.60}.")
+        self.function = function
         try:
             inspect.signature(function).bind(*self.parameters)
         except (TypeError, ValueError):
@@ -96,7 +97,7 @@ def _explained(failure: student_code.Failed) -> Exception:
     return Wrong(str(failure))
 
 
-def _as_code(value: Any) -> str:
+def _as_code(value: object) -> str:
     if isinstance(value, np.ndarray):
         return f"np.array({value.tolist()})".replace("inf", "np.inf").replace(".0,", ",").replace(".0]", "]")
     return "print" if callable(value) else repr(value)

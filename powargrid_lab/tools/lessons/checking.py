@@ -1,13 +1,12 @@
 """`check`: try a student's answer to one of the course's exercises."""
 
 from collections.abc import Callable
-from typing import Any
 
 from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.tools.lessons import defence, games, heuristics, searches, tactics
 from powargrid_lab.tools.lessons.feedback import Feedback, NotDone, Wrong
 
-EXERCISES: dict[str, Callable[[Any], str]] = {
+EXERCISES: dict[str, Callable[[object], str]] = {
     exercise.__name__: exercise
     for exercise in (
         *(searches.path_cost, searches.bfs, searches.dijkstra, searches.astar),
@@ -19,7 +18,7 @@ EXERCISES: dict[str, Callable[[Any], str]] = {
 }
 
 
-def check(exercise: str, answer: Any) -> Feedback:
+def check(exercise: str, answer: object) -> Feedback:
     """Try an answer to one of the notebooks' exercises: `check("bfs", my_bfs)`.
 
     A wrong answer does not raise. The result says why it is wrong, and a notebook draws the smallest board

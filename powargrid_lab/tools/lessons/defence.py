@@ -1,7 +1,6 @@
 """Exercises in searching from the enemy's side."""
 
 import math
-from typing import Any
 
 from powargrid_lab.tools.lessons.calling import Answer
 from powargrid_lab.tools.lessons.feedback import Wrong
@@ -10,7 +9,7 @@ from powargrid_lab.tools.lessons.results import as_tile, as_tiles
 from powargrid_lab.tools.lessons.sketch import Sketch
 
 
-def reach(function: Any) -> str:
+def reach(function: object) -> str:
     answer = Answer(function, "cost, start, budget")
 
     def judge(puzzle: Puzzle, sketch: Sketch) -> None:
@@ -34,7 +33,7 @@ def reach(function: Any) -> str:
     )
 
 
-def bottleneck(function: Any) -> str:
+def bottleneck(function: object) -> str:
     answer = Answer(function, "cost, start, goal")
 
     def judge(puzzle: Puzzle, sketch: Sketch) -> None:

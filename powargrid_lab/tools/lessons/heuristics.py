@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import numpy as np
 
@@ -39,19 +38,19 @@ _DIAGONAL_MISTAKES: dict[str, Callable[..., float]] = {
 }
 
 
-def estimate(function: Any) -> str:
+def estimate(function: object) -> str:
     boards = puzzles((1, 1, 5), (3, 3, 20), (0.5, 1, 2))
     count = _heuristic(function, boards, False, _ESTIMATE_MISTAKES)
     return f"On all {count} boards it never overestimated, and was as bold as a guess from distance can be."
 
 
-def diagonal_estimate(function: Any) -> str:
+def diagonal_estimate(function: object) -> str:
     count = _heuristic(function, puzzles((1,)), True, _DIAGONAL_MISTAKES)
     return f"On all {count} boards it never overestimated, and on open ground it was exact."
 
 
 def _heuristic(
-    function: Any, boards: list[Puzzle], diagonal: bool, mistakes: Mapping[str, Callable[..., float]]
+    function: object, boards: list[Puzzle], diagonal: bool, mistakes: Mapping[str, Callable[..., float]]
 ) -> int:
     """A guess must lie between the truth and the cost on a board that has only the cheapest tile."""
     answer = Answer(function, "cost, tile, goal")
@@ -74,8 +73,8 @@ def _heuristic(
         raise
 
 
-def trap(board: Any) -> str:
-    """The answer is a board on which greedy search, from corner to corner, pays twice what it need."""
+def trap(board: object) -> str:
+    """The answer is a board on which greedy search, from corner to corner, pays twice the cost of the cheapest path."""
     puzzle = _checked_board(board)
     if (puzzle.cost == 1).all():
         raise NotDone("Change some of the board's costs, and run the cell again.")
@@ -90,7 +89,7 @@ def trap(board: Any) -> str:
     return outcome
 
 
-def _checked_board(board: Any) -> Puzzle:
+def _checked_board(board: object) -> Puzzle:
     try:
         cost = np.array(board, float)
     except (TypeError, ValueError):

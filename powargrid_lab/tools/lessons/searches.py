@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -45,7 +44,7 @@ class _Needless(_Astray):
     """It visits a tile that A* never would."""
 
 
-def path_cost(function: Any) -> str:
+def path_cost(function: object) -> str:
     answer = Answer(function, "cost, path")
     boards = puzzles(*UNEVEN, rock=0)
 
@@ -71,21 +70,21 @@ def path_cost(function: Any) -> str:
         raise
 
 
-def bfs(function: Any) -> str:
+def bfs(function: object) -> str:
     boards = [*puzzles(EVEN), MANY_WAYS, _lab_board(swamp=1)]
-    count = _Search(function, orders.BFS, orders.BFS_MISTAKES, _MARK_EARLY).try_on(boards)
+    count = _SearchChecker(function, orders.BFS, orders.BFS_MISTAKES, _MARK_EARLY).try_on(boards)
     return f"On all {count} boards it found a shortest path, or saw that there is none."
 
 
-def dijkstra(function: Any) -> str:
+def dijkstra(function: object) -> str:
     boards = [*puzzles(*UNEVEN), MANY_WAYS, _lab_board(swamp=6)]
-    count = _Search(function, orders.DIJKSTRA, orders.DIJKSTRA_MISTAKES, _STRICTLY_CHEAPER).try_on(boards)
+    count = _SearchChecker(function, orders.DIJKSTRA, orders.DIJKSTRA_MISTAKES, _STRICTLY_CHEAPER).try_on(boards)
     return f"On all {count} boards it found a cheapest path, or saw that there is none."
 
 
-def astar(function: Any) -> str:
+def astar(function: object) -> str:
     boards = [*puzzles(*UNEVEN), SECOND_WAY, MANY_WAYS, _lab_board(swamp=6)]
-    count = _Search(function, orders.ASTAR, orders.ASTAR_MISTAKES, _STRICTLY_CHEAPER).try_on(boards)
+    count = _SearchChecker(function, orders.ASTAR, orders.ASTAR_MISTAKES, _STRICTLY_CHEAPER).try_on(boards)
     return f"On all {count} boards it found a cheapest path, or saw that there is none, and it wasted no visits."
 
 
@@ -97,10 +96,10 @@ def _lab_board(swamp: float) -> Puzzle:
     return Puzzle(cost, (5, 6), (18, 6))
 
 
-class _Search:
+class _SearchChecker:
     """A student's search, with the rule that it should follow and the mistakes to look for."""
 
-    def __init__(self, function: Any, right: Order, mistakes: Sequence[Order], repeats_hint: str) -> None:
+    def __init__(self, function: object, right: Order, mistakes: Sequence[Order], repeats_hint: str) -> None:
         self.answer = Answer(function, "cost, start, goal, visit")
         self.right = right
         self.mistakes = mistakes
@@ -114,12 +113,12 @@ class _Search:
                 fault.hint = self._hint(fault, self._watch(boards))
             raise
 
-    def _run(self, puzzle: Puzzle, visits: list[Tile]) -> Any:
+    def _run(self, puzzle: Puzzle, visits: list[Tile]) -> object:
         """The search's result. `visits` is filled as it goes, and so has them even if this raises."""
         counts: Counter[Tile] = Counter()
         faults: list[Wrong] = []
 
-        def visit(tile: Any) -> None:
+        def visit(tile: object) -> None:
             try:
                 visits.append(_visited_tile(puzzle, tile))
                 counts[visits[-1]] += 1
@@ -196,7 +195,7 @@ class _Search:
         return "It expands tiles in the right order, so look at the parents: each must be that of the best way."
 
 
-def _visited_tile(puzzle: Puzzle, given: Any) -> Tile:
+def _visited_tile(puzzle: Puzzle, given: object) -> Tile:
     x, y = as_tile(given)
     height, width = puzzle.cost.shape
     if not (0 <= x < width and 0 <= y < height):

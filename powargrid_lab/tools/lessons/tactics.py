@@ -4,7 +4,6 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -34,7 +33,7 @@ def _shown_on(sketch: Sketch, answer: Answer, hint: str = "") -> Iterator[None]:
         raise
 
 
-def tower_hits(function: Any) -> str:
+def tower_hits(function: object) -> str:
     answer, side = Answer(function, "tower, target"), range(TOWER_RANGE + 3)
     pairs = [((x, y), (to_x, to_y)) for x, y, to_x, to_y in product(side, repeat=4) if (x, y) != (to_x, to_y)]
     for tower, target in sorted(pairs, key=lambda pair: sum(pair[0] + pair[1])):
@@ -50,7 +49,7 @@ def tower_hits(function: Any) -> str:
     return f"It was right about all {len(pairs)} pairs of tiles."
 
 
-def best_site(function: Any) -> str:
+def best_site(function: object) -> str:
     answer, chance, count = Answer(function, "sites, worth"), random.Random(0), 0
     for side, _ in product(range(2, 8), range(30)):
         tiles = chance.sample([(x, y) for x in range(side + 1) for y in range(side)], 2 * side)
@@ -74,7 +73,7 @@ def _judge_site(answer: Answer, sites: list[Tile], worth: dict[Tile, int]) -> No
             raise Wrong(f"The hits of a tower on {site} are worth {score[site]} in all, but on {best}, {score[best]}.")
 
 
-def surprise(function: Any) -> str:
+def surprise(function: object) -> str:
     answer, chance = Answer(function, "scores, chosen"), random.Random(0)
     cases = list(product((0, 1000, -1000), range(2, 6), range(5)))
     for base, count, _ in cases:
@@ -92,7 +91,7 @@ def surprise(function: Any) -> str:
     return f"It measured all {len(cases)} decisions, those with very large scores included."
 
 
-def goes_around(function: Any) -> str:
+def goes_around(function: object) -> str:
     answer = Answer(function, "extra_steps, thickness, empty_cost, enemy_cost")
     prices = [(3, 20), (3, 8), (3, 4), (2, 15)]
     walls = [(extra, thickness, *pair) for extra, thickness, pair in product(range(2, 16, 2), (1, 2, 3), prices)]
