@@ -81,7 +81,7 @@ class Board(ABC):
         return replace(self._covered(brush, tiles), beneath=beneath)
 
     def _erased(self, tiles: Tiles) -> Self:
-        """Paint and marks come off, and show what they covered. A tile with neither is cleared."""
+        """Remove paint and forbidden marks, restoring the ground beneath. A tile with neither becomes open ground."""
         only_marked = without(self.forbidden, self.beneath)
         beneath = dict(self.beneath)
         uncovered = {tile: beneath.pop(tile) for tile in tiles if tile in beneath}
@@ -106,13 +106,15 @@ class Board(ABC):
     def is_land(self, tile: Tile) -> bool:
         return bool(self.ground["grid"][tile.y][tile.x] == ".")
 
-    def checked_tiles(self, what: str, given: Any) -> Tiles:
+    def checked_tiles(self, what: str, given: object) -> Tiles:
         """Tiles of this board, from one `(x, y)` or several."""
-        if not is_several(given):
+        if not is_several(given) or not isinstance(given, Iterable):
             raise ArgumentError(f"{what} must be a list of (x, y), not {given!r}.")
-        pairs, (height, width) = list(given), self.shape
+        height, width = self.shape
+        items = list(given)
+        is_one_tile = bool(items) and is_number(items[0]) and not isinstance(given, set)
         tiles = []
-        for pair in [pairs] if pairs and is_number(pairs[0]) and not isinstance(given, set) else pairs:
+        for pair in [items] if is_one_tile else items:
             place = in_order(pair)
             if place is None or len(place) != 2:
                 raise ArgumentError(f"{what} must be a list of (x, y), but has {pair!r}.")
@@ -122,7 +124,7 @@ class Board(ABC):
             )
         return tuple(dict.fromkeys(tiles))
 
-    def checked_ends(self, what: str, given: Any) -> Tiles:
+    def checked_ends(self, what: str, given: object) -> Tiles:
         tiles = self.checked_tiles(what, given)
         if not tiles:
             raise ArgumentError(f"{what} needs at least one tile.")
@@ -132,6 +134,7 @@ class Board(ABC):
         return tiles
 
     def numbers(self, tiles: Iterable[Tile]) -> Ints:
+        """Each tile's index in a flattened grid. `tiles_of` is the inverse."""
         width = self.shape[1]
         return np.array([y * width + x for x, y in tiles], np.int64)
 

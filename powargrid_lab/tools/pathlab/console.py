@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TextIO, cast
 
 from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.log import MAX_MESSAGE_LENGTH, MAX_MESSAGES, Message
@@ -29,11 +29,11 @@ class Console:
                 self.lines.append(message.text)
 
     @contextmanager
-    def hearing_python(self) -> Iterator[None]:
+    def capturing_prints(self) -> Iterator[None]:
         """Keep a copy of what this thread prints. During a widget's request, no cell would show it."""
-        tee: Any = _Tee()
+        tee = _Tee()
         try:
-            with redirect_stdout(tee):
+            with redirect_stdout(cast(TextIO, tee)):
                 yield
         finally:
             self.lines += [line[:MAX_MESSAGE_LENGTH] for line in "".join(tee.parts).splitlines()[:MAX_MESSAGES]]
@@ -62,5 +62,5 @@ class _Tee:
             self.parts.append(text)
         return self._stream.write(text)
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         return getattr(self._stream, name)

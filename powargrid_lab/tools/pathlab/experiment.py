@@ -9,16 +9,16 @@ import numpy as np
 
 from powargrid_lab.errors import ArgumentError, ScriptError, unknown
 from powargrid_lab.play.setup import MAX_SEED, derive_seed
-from powargrid_lab.tools.pathlab import settings as thinking
 from powargrid_lab.tools.pathlab.board import Board
 from powargrid_lab.tools.pathlab.console import Console
+from powargrid_lab.tools.pathlab.finished_search import FinishedSearch
 from powargrid_lab.tools.pathlab.game_board import GameBoard
-from powargrid_lab.tools.pathlab.searches import Search
+from powargrid_lab.tools.pathlab.settings import NAMES as SEARCH_NAMES
 from powargrid_lab.tools.pathlab.settings import WEIGHTS, Settings
-from powargrid_lab.tools.pathlab.students import StudentSearch
+from powargrid_lab.tools.pathlab.student_search import StudentSearch
 from powargrid_lab.util.arguments import flag, whole_number
 
-Versus: TypeAlias = str | dict[str, Any] | StudentSearch | None
+Versus: TypeAlias = str | dict[str, object] | StudentSearch | None
 
 LAYERS = ("search", "cost", "g", "h", "f", "none")
 BOARD_NAMES = ("starts", "goals", "forbidden", "seed", "diagonal")
@@ -36,21 +36,21 @@ class Look:
 
 
 LOOK_NAMES = tuple(asdict(Look()))
-NAMES = (*thinking.NAMES, *BOARD_NAMES, *LOOK_NAMES, "versus")
+NAMES = (*SEARCH_NAMES, *BOARD_NAMES, *LOOK_NAMES, "versus")
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """It never changes, so a change that fails leaves the last good one in place."""
+    """A lab's board, settings and searches. It is immutable, so a change that fails leaves the lab as it was."""
 
     board: Board
     settings: Settings
     versus: Versus = None
     look: Look = field(default_factory=Look)
-    searches: tuple[Search, ...] = ()
+    searches: tuple[FinishedSearch, ...] = ()
 
     def changed(self, changes: Mapping[str, Any]) -> "Experiment":
-        """With what a user supplied, searched again unless only the look has changed."""
+        """A copy with a user's changes. The searches run again unless only the look has changed."""
         for name in changes:
             if name not in NAMES:
                 raise ArgumentError(unknown("setting", name, NAMES))
@@ -63,13 +63,14 @@ class Experiment:
             board = self.board
             for name, value in among(BOARD_NAMES).items():
                 board = _changed_board(board, name, value)
-            settings, versus = self.settings.changed(among(thinking.NAMES)), changes.get("versus", self.versus)
+            settings = self.settings.changed(among(SEARCH_NAMES))
+            versus = changes.get("versus", self.versus)
             new = replace(self, settings=settings, versus=dict(versus) if isinstance(versus, Mapping) else versus)
             new = new.on(board)
         return replace(new, look=_checked_look(replace(new.look, **among(LOOK_NAMES)), new.board))
 
     def on(self, board: Board) -> "Experiment":
-        """With the searches run on a board."""
+        """A copy with the searches run on `board`."""
         searches = [_search(board, self.settings)]
         if isinstance(self.versus, StudentSearch):
             searches.append(self.versus.run(board, searches[0]))
@@ -77,7 +78,7 @@ class Experiment:
             other, request = self._other_settings(board), searches[0].request
             if replace(other, heuristic_weight=self.settings.heuristic_weight) == self.settings:
                 request = request._replace(options=request.options | {"weight": other.heuristic_weight})
-                searches.append(Search.run(other.describe(board.usual), request, board.shape[1]))
+                searches.append(FinishedSearch.run(other.describe(board.usual), request, board.shape[1]))
             else:
                 searches.append(_search(board, other))
         return replace(self, board=board, look=replace(self.look, step=None), searches=tuple(searches))
@@ -100,15 +101,15 @@ class Experiment:
         return board.usual if self.versus == "unchanged" else self.settings.changed({"heuristic_weight": self.versus})
 
 
-def _search(board: Board, settings: Settings) -> Search:
+def _search(board: Board, settings: Settings) -> FinishedSearch:
     """Raises ScriptError if the user's code fails."""
     console = Console()
     with console.explaining_errors():
-        with console.hearing_python() if settings.uses_python else nullcontext():
+        with console.capturing_prints() if settings.uses_python else nullcontext():
             request = board.request(settings, console)
         if isinstance(settings.cost_function, str) and np.isinf(request.cost).all() and _has_open_ground(board):
             raise ScriptError("The cost function blocks every tile, as nil does. Is a `return` missing?")
-    search = Search.run(settings.describe(board.usual), request, board.shape[1])
+    search = FinishedSearch.run(settings.describe(board.usual), request, board.shape[1])
     return replace(search, printed=tuple(console.lines), warning=console.warning)
 
 
@@ -117,7 +118,7 @@ def _has_open_ground(board: Board) -> bool:
     return land > sum(map(board.is_land, board.forbidden))
 
 
-def _changed_board(board: Board, name: str, value: Any) -> Board:
+def _changed_board(board: Board, name: str, value: object) -> Board:
     changes: dict[str, Any] = {}
     if name == "seed":
         value = whole_number("seed", value, 0, MAX_SEED)
@@ -131,7 +132,8 @@ def _changed_board(board: Board, name: str, value: Any) -> Board:
         value = board.checked_tiles(name, () if value is None else value)
     elif value is not None or not isinstance(board, GameBoard):
         value = board.checked_ends(name, value)
-    return replace(board, **changes | {name: value})
+    changes[name] = value
+    return replace(board, **changes)
 
 
 def _checked_look(look: Look, board: Board) -> Look:

@@ -10,6 +10,7 @@ import numpy as np
 
 from powargrid_lab.engine import calls
 from powargrid_lab.engine import names as n
+from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.engine.state import State
 from powargrid_lab.play.setup import Setup
@@ -111,7 +112,8 @@ class GameBoard(Board):
         """Pieces can be moved too, and the AI's own starts and goals follow them."""
         if old in self._ends:
             return super().moved(old, new)
-        state, (here, there) = self.state.copy(), self.numbers([old, new])
+        state = self.state.copy()
+        here, there = self.numbers([old, new])
         tiles = state.tiles
         if tiles["kind"][here] == n.EMPTY or tiles["kind"][there] != n.EMPTY or not self.is_land(new):
             return None
@@ -150,14 +152,14 @@ def _text(tiles: Tiles) -> str:
     return " ".join(f"{x},{y}" for x, y in tiles)
 
 
-def _clear(state: State, places: Any) -> None:
+def _clear(state: State, places: Ints | int) -> None:
     blank = dict.fromkeys(_PIECE_FIELDS, 0) | {"kind": n.EMPTY, "owner": n.NOBODY, "piece": n.NOWHERE}
     for field, value in blank.items():
         state.tiles[field][places] = value
 
 
 def _rewired(state: State) -> State:
-    """With power spread afresh. Beginning a game does that, but pays an income too: hence the copy."""
+    """Work out again which pieces have power. `begin` does that but also pays income, so it runs on a copy."""
     begun = state.copy()
     calls.begin(begun.games, begun.tiles)
     state.tiles["distance"] = begun.tiles["distance"]

@@ -85,11 +85,17 @@ class GridBoard(Board):
         function, cost = settings.functions[job], self._priced(settings)
         goals = (self.goals or ()) if job == "heuristic" else ()
         if isinstance(function, str):
-            # Lua is slow on a large grid, so nothing that it does not need is part of the question.
-            alone = {"cost_function": None, "heuristic": None} | {job.replace("cost", "cost_function"): function}
-            needed = settings.changed(alone | {"jitter": 0, "heuristic_weight": 1})
-            lists = (tuple(self.numbers(tiles).tolist()) for tiles in (self.enemies, goals))
-            answer = _in_lua(needed, cost.tobytes(), self.shape[1], self.seed, *lists)
+            # Lua is slow on a large grid, so answers are cached. Settings that cannot affect them are reset.
+            needed = replace(
+                settings,
+                cost_function=function if job == "cost" else None,
+                heuristic=function if job == "heuristic" else None,
+                jitter=0.0,
+                heuristic_weight=1.0,
+            )
+            enemy_numbers = tuple(self.numbers(self.enemies).tolist())
+            goal_numbers = tuple(self.numbers(goals).tolist())
+            answer = _in_lua(needed, cost.tobytes(), self.shape[1], self.seed, enemy_numbers, goal_numbers)
             console.add(answer.messages)
             if answer.error:
                 raise ScriptError(answer.error)
@@ -99,7 +105,8 @@ class GridBoard(Board):
         enemy[self.numbers(self.enemies)] = True
         position = GridPosition(cost.reshape(self.shape), enemy.reshape(self.shape))
         try:
-            return checked_grid(job, function(position, *[list(goals)] * (job == "heuristic")), self.shape).ravel()
+            values = function(position, list(goals)) if job == "heuristic" else function(position)
+            return checked_grid(job, values, self.shape).ravel()
         except Exception as error:
             raise ScriptError(describe_error(error)) from None
 
@@ -107,7 +114,8 @@ class GridBoard(Board):
         cost, enemies = self.cost.copy(), without(self.enemies, tiles)
         for tile in tiles:
             ground = self.beneath.get(tile, self._ground_at(tile))
-            cost[tile.y, tile.x] = np.inf if brush == "rock" else ground if ground < np.inf else self.plain_cost
+            open_cost = ground if ground < np.inf else self.plain_cost
+            cost[tile.y, tile.x] = np.inf if brush == "rock" else open_cost
         return replace(self, cost=cost, enemies=enemies + tiles if brush == "enemy" else enemies)
 
     def _ground_at(self, tile: n.Tile) -> float:

@@ -1,7 +1,7 @@
 """`PathLab`: change how the AI searches, and see what follows."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from threading import RLock
@@ -13,17 +13,18 @@ from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.players.ai import AI, AILike
 from powargrid_lab.tools.pathlab import scenes
 from powargrid_lab.tools.pathlab.board import tiles_of, without
+from powargrid_lab.tools.pathlab.board_sources import open_board
 from powargrid_lab.tools.pathlab.experiment import NAMES, Experiment
+from powargrid_lab.tools.pathlab.finished_search import FinishedSearch
 from powargrid_lab.tools.pathlab.game_board import GameBoard, Reach
-from powargrid_lab.tools.pathlab.searches import Search
-from powargrid_lab.tools.pathlab.sources import open_board
-from powargrid_lab.tools.pathlab.students import StudentSearch
+from powargrid_lab.tools.pathlab.student_search import StudentSearch
 from powargrid_lab.tools.pathlab.trial import Trial, Watch
 from powargrid_lab.util.arguments import flag
 from powargrid_lab.util.copying import Independent
 from powargrid_lab.views.scenes.lab_records import LabScene
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
     from powargrid_lab.api.study_results import Comparison
@@ -31,14 +32,18 @@ if TYPE_CHECKING:
 
 
 def _setting(part: str, name: str, doc: str) -> Any:
-    def get(lab: "PathLab") -> Any:
+    """A property for one setting. `part` is the field of `Experiment` that holds it, or "" for its own fields."""
+
+    def get(lab: "PathLab") -> object:
         experiment = lab._experiment
         if name in ("starts", "goals"):
             return list(dict.fromkeys(tiles_of(getattr(lab.search.request, name), lab.search.width)))
         value = getattr(getattr(experiment, part) if part else experiment, name)
-        return list(value) if isinstance(value, tuple) else dict(value) if isinstance(value, dict) else value
+        if isinstance(value, tuple):
+            return list(value)
+        return dict(value) if isinstance(value, dict) else value
 
-    def put(lab: "PathLab", value: Any) -> None:
+    def put(lab: "PathLab", value: object) -> None:
         lab.set(**{name: value})
 
     return property(get, put, doc=doc)
@@ -71,7 +76,7 @@ class PathLab(Independent):
     mark_overestimates = _setting("look", "mark_overestimates", "Whether the heuristic's overestimates are marked.")
     defender = _setting("look", "defender", "Whether the enemy's reach is on show.")
 
-    def __init__(self, source: Any, at: Any = None, *, player: int | None = None, **settings: Any) -> None:
+    def __init__(self, source: object, at: Any = None, *, player: int | None = None, **settings: object) -> None:
         board = open_board(source, at, player)
         self._experiment = Experiment(board, board.usual).changed(settings)
         self._first_board = self._experiment.board
@@ -79,25 +84,25 @@ class PathLab(Independent):
         self._widget: LabWidget | None = None
         self._trial: Trial | None = None
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         """The widget and any trial stay with this lab."""
         return vars(self) | {"_lock": None, "_widget": None, "_trial": None}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state, _lock=RLock())
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         if not name.startswith("_") and name not in NAMES:
             raise ArgumentError(unknown("setting", name, NAMES))
         super().__setattr__(name, value)
 
-    def set(self, **settings: Any) -> Self:
+    def set(self, **settings: object) -> Self:
         """Change several settings at once, and return the lab."""
         with self._changing() as now:
             self._experiment = now.changed(settings)
         return self
 
-    def paint(self, brush: str, tiles: Any) -> Self:
+    def paint(self, brush: str, tiles: object) -> Self:
         """Cover tiles with `rock`, `water`, `enemy` or `own` lines, mark them `forbidden`, or `erase` them."""
         with self._changing() as now:
             self._experiment = now.on(now.board.painted(brush, now.board.checked_tiles("tiles", tiles)))
@@ -123,7 +128,7 @@ class PathLab(Independent):
             self._experiment = replace(now, board=self._first_board).changed(kept)
         return self
 
-    def show_search(self, function: Callable[..., Any], seconds: float = 3) -> Self:
+    def show_search(self, function: Callable[..., object], seconds: float = 3) -> Self:
         """Animate a search of your own beside the lab's, and check its path. The result is `lab.other`.
 
         `function(cost, start, goal, visit)` calls `visit((x, y))` for each tile that it expands, and returns the
@@ -143,14 +148,15 @@ class PathLab(Independent):
                 self._widget.show(self._scene(panes=self._experiment.searches is not before.searches))
 
     @property
-    def search(self) -> Search:
+    def search(self) -> FinishedSearch:
         """The lab's search: its `path`, `cost`, `expanded`, `gap`, `g`, `h`, `f`, `overestimates` and more."""
         return self._experiment.searches[0]
 
     @property
-    def other(self) -> Search | None:
+    def other(self) -> FinishedSearch | None:
         """The search beside it, if there is one."""
-        return (*self._experiment.searches, None)[1]
+        searches = self._experiment.searches
+        return searches[1] if len(searches) > 1 else None
 
     @property
     def path(self) -> list[Tile]:
@@ -178,16 +184,20 @@ class PathLab(Independent):
             raise ArgumentError(f"lab.{what} needs a lab on a match or a map; a plain grid has no game.")
         return board
 
-    def does_it_win(self, opponent: "AILike | None" = None, *, background: bool = False, **options: Any) -> Any:
+    def does_it_win(
+        self, opponent: "AILike | None" = None, *, background: bool = False, **options: Any
+    ) -> "Comparison | Trial":
         """Compare `lab.ai` with the unchanged AI, or another `opponent`, and return the `Comparison`.
 
         They play whole games on the lab's map, without what was painted on it. `options` are those of `compare`,
         such as `maps` and `games`. With `background=True` this returns a `Trial` at once.
         """
-        board, background = self._game("does_it_win"), flag("background", background)
-        self._search_with_python_as_it_is()
+        board = self._game("does_it_win")
+        background = flag("background", background)
+        self._rerun_python_functions()
         ai = self.ai.frozen()
-        setup, rival = board.setup, AI(board.base, name="the unchanged AI") if opponent is None else opponent
+        setup = board.setup
+        rival = AI(board.base, name="the unchanged AI") if opponent is None else opponent
         maps = {setup.map.name.lower(): setup.map}  # the name sets the seeds, so a bundled map keeps its usual one
         usual: dict[str, Any] = {"maps": maps, "rules": setup.rules, "budget": setup.budget, "progress": False}
 
@@ -204,8 +214,8 @@ class PathLab(Independent):
         trial.run()
         return trial.wait()
 
-    def _search_with_python_as_it_is(self) -> None:
-        """A function's globals may have changed since it made the search on show."""
+    def _rerun_python_functions(self) -> None:
+        """FinishedSearch again, because a function's globals may have changed since the last search."""
         with self._changing() as now:
             if now.settings.uses_python and not (fresh := now.on(now.board)).searches_like(now):
                 self._experiment = fresh
@@ -276,7 +286,7 @@ class PathLab(Independent):
         names = [name for name, value in vars(sys.modules["__main__"]).copy().items() if value is self]
         return next((name for name in names if name.isidentifier() and not name.startswith("_")), "lab")
 
-    def draw(self, ax: Any = None) -> "Figure":
+    def draw(self, ax: "Axes | Sequence[Axes] | None" = None) -> "Figure":
         """The lab as a matplotlib figure. `ax` is one Axes for the first search, or two for both."""
         from powargrid_lab.views.figures import lab_figure
 
@@ -288,7 +298,7 @@ class PathLab(Independent):
         if self._widget is not None:
             self._widget.close()
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **options: object) -> tuple[dict[str, Any], dict[str, Any]]:
         from powargrid_lab.views.bundles import with_still
         from powargrid_lab.views.figures import lab_figure
 

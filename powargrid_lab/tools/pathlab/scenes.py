@@ -11,10 +11,10 @@ from powargrid_lab.search.astar import EXPANDED
 from powargrid_lab.tools.pathlab import scripts
 from powargrid_lab.tools.pathlab.board import Board
 from powargrid_lab.tools.pathlab.experiment import Experiment, Look
+from powargrid_lab.tools.pathlab.finished_search import SMALL_GAP, FinishedSearch
 from powargrid_lab.tools.pathlab.game_board import GameBoard
-from powargrid_lab.tools.pathlab.searches import SMALL_GAP, Search
 from powargrid_lab.tools.pathlab.settings import language, origin
-from powargrid_lab.tools.pathlab.students import StudentSearch
+from powargrid_lab.tools.pathlab.student_search import StudentSearch
 from powargrid_lab.views.scenes import lab_records
 from powargrid_lab.views.scenes.lab_records import Controls, LabBoard, LabScene, LabStill, Pane, PaneCaption, StillPane
 
@@ -79,7 +79,7 @@ def _controls(experiment: Experiment) -> Controls:
     }
 
 
-def _caption(search: Search) -> PaneCaption:
+def _caption(search: FinishedSearch) -> PaneCaption:
     return {
         "label": search.label,
         "summary": search.summary,
@@ -92,14 +92,14 @@ def _caption(search: Search) -> PaneCaption:
     }
 
 
-def _blocked(search: Search, board: Board) -> Ints:
+def _blocked(search: FinishedSearch, board: Board) -> Ints:
     """The tiles that the search cannot enter, though they look open: those that a cost function blocks, mostly."""
     looks_open = np.frombuffer("".join(board.ground["grid"]).encode(), np.uint8) == ord(".")
     looks_open[board.numbers(board.forbidden)] = False
     return np.flatnonzero(looks_open & np.isinf(search.request.cost))
 
 
-def _pane(search: Search, board: Board) -> Pane:
+def _pane(search: FinishedSearch, board: Board) -> Pane:
     request, trace = search.request, search.trace
     remaining = search.remaining.ravel() if len(search.overestimated) else np.empty(0)
     blocked = _blocked(search, board)
@@ -120,7 +120,7 @@ def _pane(search: Search, board: Board) -> Pane:
         }
 
 
-def _still_pane(search: Search, board: Board, look: Look) -> StillPane:
+def _still_pane(search: FinishedSearch, board: Board, look: Look) -> StillPane:
     now, costs = search.after(look.step), search.costs
     order = np.full(costs.shape, np.nan)
     visited = now.trace["tile"][now.trace["parent"] == EXPANDED]

@@ -1,14 +1,14 @@
-"""How a search thinks: its numbers, its cost function and its heuristic."""
+"""The settings of a search: its tile costs, weight, cost function and heuristic."""
 
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.util.arguments import is_number
 
-Function: TypeAlias = str | Callable[..., Any] | None  # Lua source, a Python function, or the default
+Function: TypeAlias = str | Callable[..., object] | None  # Lua source, a Python function, or the default
 
 # The highest value of each number, as `skirmish` declares it. A weight can also be infinite.
 HIGHEST = {"own_cost": 100, "empty_cost": 100, "enemy_cost": 1000, "jitter": 100, "heuristic_weight": 100}
@@ -25,9 +25,10 @@ class Settings:
     cost_function: Function = None
     heuristic: Function = None
 
-    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+    def changed(self, changes: Mapping[str, object]) -> "Settings":
         """These settings with some replaced by what a user supplied."""
-        return replace(self, **{name: _checked(name, value) for name, value in changes.items()})
+        checked: dict[str, Any] = {name: _checked(name, value) for name, value in changes.items()}
+        return replace(self, **checked)
 
     @property
     def numbers(self) -> dict[str, float]:
@@ -35,7 +36,7 @@ class Settings:
 
     @property
     def functions(self) -> dict[str, Function]:
-        """By the names that the sandbox knows their jobs by."""
+        """The two functions, under the names that the sandbox uses for them."""
         return {"cost": self.cost_function, "heuristic": self.heuristic}
 
     @property
@@ -57,15 +58,20 @@ NAMES = tuple(field.name for field in fields(Settings))
 
 
 def language(function: Function) -> str:
-    return "default" if function is None else "lua" if isinstance(function, str) else "python"
+    if function is None:
+        return "default"
+    return "lua" if isinstance(function, str) else "python"
 
 
 def origin(function: Function) -> str:
+    """Where a function comes from, in words for a label."""
+    if isinstance(function, str):
+        return "in Lua"
     name = getattr(function, "__name__", "")
-    return "in Lua" if isinstance(function, str) else f"from {name}()" if name.isidentifier() else "in Python"
+    return f"from {name}()" if name.isidentifier() else "in Python"
 
 
-def _checked(name: str, value: Any) -> Any:
+def _checked(name: str, value: object) -> float | Function:
     if name not in NAMES:
         raise ArgumentError(unknown("setting", name, NAMES))
     if name not in HIGHEST:
@@ -75,8 +81,8 @@ def _checked(name: str, value: Any) -> Any:
     is_weight = name == "heuristic_weight"
     if is_weight and isinstance(value, str) and value in WEIGHTS:
         return WEIGHTS[value]
-    number = float(value) if is_number(value) else math.nan
+    number = float(cast(float, value)) if is_number(value) else math.nan
     if not (0 <= number <= HIGHEST[name] or (is_weight and number == math.inf)):
-        others = f", or one of {', '.join(map(repr, WEIGHTS))}" * is_weight
+        others = f", or one of {', '.join(map(repr, WEIGHTS))}" if is_weight else ""
         raise ArgumentError(f"{name} must be a number from 0 to {HIGHEST[name]}{others}; not {value!r}.")
     return number

@@ -30,10 +30,17 @@ class Trial(Live):
     def __init__(
         self, label: str, caveat: str | None, play: Callable[[Watch], "Comparison"], report: Callable[[], None]
     ) -> None:
-        self.label, self.score, self.interval, self.games = label, 0.5, (0.0, 1.0), 0
-        self.running, self.outdated, self.caveat = True, False, caveat
+        self.label = label
+        self.caveat = caveat
+        self.score = 0.5
+        self.interval = (0.0, 1.0)
+        self.games = 0
+        self.running = True
+        self.outdated = False
         self.result: Comparison | None = None
-        self._play, self._report, self._reported = play, report, 0.0
+        self._play = play
+        self._report = report
+        self._last_report_time = 0.0
         self._error: BaseException | None = None
         self._finished, self._cancelled = threading.Event(), threading.Event()
 
@@ -72,8 +79,8 @@ class Trial(Live):
 
     def _watch(self, test: SequentialTest) -> bool:
         self.score, self.interval, self.games = test.score, test.interval, 2 * test.pairs
-        if time.monotonic() - self._reported > REPORT_SECONDS:
-            self._reported = time.monotonic()
+        if time.monotonic() - self._last_report_time > REPORT_SECONDS:
+            self._last_report_time = time.monotonic()
             self._report()
         return self.cancelled
 
@@ -82,7 +89,7 @@ class Trial(Live):
         if self._error:
             return f"{type(self._error).__name__}: {self._error}"
         if self.result is not None:
-            return "Cancelled. " * self.cancelled + repr(self.result)
+            return f"Cancelled. {self.result!r}" if self.cancelled else repr(self.result)
         if self.cancelled:
             return "Stopping…"
         so_far = "scores {:.0%} so far ({:.0%} to {:.0%})".format(self.score, *self.interval)

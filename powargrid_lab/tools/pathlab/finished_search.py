@@ -21,7 +21,7 @@ SMALL_GAP = 0.001  # such as jitter makes between paths that are otherwise as go
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Search(Independent):
+class FinishedSearch(Independent):
     """One search in the lab. Tiles are `(x, y)`, and grids are indexed `[y, x]`.
 
     `cost` is the path's, jitter included, and `inf` with no path. `problem` says what went wrong with a search
@@ -41,7 +41,7 @@ class Search(Independent):
     warning: str | None = None
 
     @classmethod
-    def run(cls, label: str, request: Request, width: int) -> "Search":
+    def run(cls, label: str, request: Request, width: int) -> "FinishedSearch":
         searcher = Searcher(width, len(request.cost) // width)
         route = searcher.run(request.cost, request.starts, request.goals, trace=True, **request.options).copy()
         cost = searcher.g.item(route[-1]) if len(route) else math.inf
@@ -100,7 +100,9 @@ class Search(Independent):
     @property
     def f(self) -> Floats:
         """What orders the frontier: g + weight × h, or for greedy search h alone."""
-        return self.h if self.weight == math.inf else self.g + self.weight * self.h if self.weight else self.g
+        if self.weight == math.inf:
+            return self.h
+        return self.g + self.weight * self.h if self.weight else self.g
 
     @property
     def parents(self) -> dict[Tile, Tile]:
@@ -142,7 +144,7 @@ class Search(Independent):
         admissible = self.weight == 0 or (self.weight <= 1 and self.request.options["h"] is None)
         return admissible and not self.is_students
 
-    def after(self, step: int | None) -> "Search":
+    def after(self, step: int | None) -> "FinishedSearch":
         """The search as it stood after so many expansions. It has no path until it is finished."""
         step = self.expanded if step is None else whole_number("step", step, 0, 10**9)
         if step >= self.expanded:
@@ -158,7 +160,7 @@ class Search(Independent):
             return f"not a valid path · {work}"
         gap = f"{self.gap:.1%} above optimal" if self.gap >= SMALL_GAP else "within 0.1% of optimal"
         steps = len(self.route) - 1
-        size = f"cost {round(self.cost, 2):,g} · {steps:,} step{'s' * (steps != 1)}"
+        size = f"cost {round(self.cost, 2):,g} · {steps:,} {'step' if steps == 1 else 'steps'}"
         return f"{size} · {work} · {gap if self.gap else 'optimal'}"
 
     @property
@@ -186,7 +188,7 @@ class Search(Independent):
         return grid
 
     def _estimates(self) -> Floats:
-        """The heuristic on every tile. The default is the cost of the way on a board with only the cheapest tile."""
+        """The heuristic on every tile. The default is the cost to a goal if all tiles had the lowest cost."""
         cost, given = self.request.cost, self.request.options["h"]
         if given is not None:
             return np.asarray(given)

@@ -1,4 +1,4 @@
-"""From whatever a user hands the lab to a board."""
+"""Making a board from the match, map, file or array that a user gives the lab."""
 
 import re
 from os import PathLike
@@ -32,7 +32,7 @@ MAX_GRID_TILES = 2048 * 2048
 GRID_SETTINGS = Settings(own_cost=1, empty_cost=3, enemy_cost=20, jitter=0, heuristic_weight=1)
 
 
-def open_board(source: Any, at: Any, player: int | None) -> Board:
+def open_board(source: object, at: Any, player: int | None) -> Board:
     if isinstance(source, Match):
         moment = locating.moment_of(source._timeline, source._moment, at)
         if source._timeline.position(moment).result:  # nobody plans once the game is over
@@ -40,14 +40,15 @@ def open_board(source: Any, at: Any, player: int | None) -> Board:
         return _game(source._record.setup, source._timeline.position(moment), moment, player)
     if at is not None:
         raise ArgumentError("at= is a moment of a match, so it needs a Match.")
-    is_path = isinstance(source, str | PathLike)
-    if isinstance(source, Map) or (is_path and Path(source).suffix.lower() != ".map"):
+    if isinstance(source, Map) or (isinstance(source, str | PathLike) and Path(source).suffix.lower() != ".map"):
         board = load_map(source)
         setup = Setup.checked(board, [_skirmish()] * len(board.seats), seed=0)
         return _game(setup, setup.start(), Moment(0), player)
     if player is not None:
         raise ArgumentError("player= needs a match or a map; a plain grid has no players.")
-    return _grid(Path(source).name, read_map(source)) if is_path else _grid("Grid", source)
+    if isinstance(source, str | PathLike):
+        return _grid(Path(source).name, read_map(source))
+    return _grid("Grid", source)
 
 
 def _skirmish() -> AI:
@@ -68,7 +69,7 @@ def _game(setup: Setup, state: State, moment: Moment, player: int | None) -> Gam
     forbidden = (Tile(int(x), int(y)) for x, y in re.findall(r"(\d+)\s*,\s*(\d+)", values["forbidden"]))
     return GameBoard(
         name=f"{setup.map.name}, round {state.round}, player {seat}",
-        usual=Settings(*(values[name] for name in HIGHEST)),
+        usual=Settings(**{name: values[name] for name in HIGHEST}),
         seed=setup.seed,
         forbidden=tuple(tile for tile in forbidden if tile.x < state.width and tile.y < state.height),
         state=state,
@@ -78,7 +79,7 @@ def _game(setup: Setup, state: State, moment: Moment, player: int | None) -> Gam
     )
 
 
-def _grid(name: str, values: Any) -> GridBoard:
+def _grid(name: str, values: object) -> GridBoard:
     is_grid = is_several(values) and not isinstance(values, dict)
     cost = np.array(as_numbers("PathLab's 2-D array of costs", values) if is_grid else [], order="C")
     if cost.ndim != 2 or not cost.size:

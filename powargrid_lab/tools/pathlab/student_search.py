@@ -1,8 +1,8 @@
 """Running a search that a student wrote in Python, which may be wrong or never end."""
 
 import math
-from collections.abc import Callable
-from itertools import pairwise
+from collections.abc import Callable, Iterable
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from powargrid_lab.engine.names import Tile
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.search.astar import EXPANDED, TRACE, Floats
 from powargrid_lab.tools.pathlab.board import Board, tiles_of
-from powargrid_lab.tools.pathlab.searches import Search
+from powargrid_lab.tools.pathlab.finished_search import FinishedSearch
 from powargrid_lab.util import student_code
 from powargrid_lab.util.arguments import positive_number
 
@@ -21,16 +21,16 @@ VISITS_FOR_A_TILE = 20
 class StudentSearch:
     """`function(cost, start, goal, visit)`, as `PathLab.show_search` describes it."""
 
-    def __init__(self, function: Callable[..., Any], seconds: float) -> None:
+    def __init__(self, function: Callable[..., object], seconds: float) -> None:
         if not callable(function):
             raise ArgumentError(f"show_search needs a function of (cost, start, goal, visit), not {function!r}.")
         self.function, self.seconds = function, positive_number("seconds", seconds)
         self._timed_out = False
 
-    def run(self, board: Board, reference: Search) -> Search:
-        """It gets one start and one goal: those of the cheapest path."""
+    def run(self, board: Board, reference: FinishedSearch) -> FinishedSearch:
+        """Run the function between one start and one goal: the ends of the cheapest path."""
         request, width = reference.request, reference.width
-        best = Search.run("", request._replace(options=request.options | {"weight": 0}), width).route
+        best = FinishedSearch.run("", request._replace(options=request.options | {"weight": 0}), width).route
         starts, goals = (best[:1], best[-1:]) if len(best) else (request.starts[:1], request.goals[:1])
         visited: list[Tile] = []
         path: list[Tile] = []
@@ -53,15 +53,15 @@ class StudentSearch:
         name = getattr(self.function, "__name__", "")
         label = f"Your {name}()" if name.isidentifier() else "Your search"
         asked = request._replace(starts=starts, goals=goals)
-        return Search(label, cost, asked, width, board.numbers(path), trace, problem, is_students=True)
+        return FinishedSearch(label, cost, asked, width, board.numbers(path), trace, problem, is_students=True)
 
-    def _call(self, board: Board, cost: Floats, start: Tile, goal: Tile, visited: list[Tile]) -> Any:
+    def _call(self, board: Board, cost: Floats, start: Tile, goal: Tile, visited: list[Tile]) -> object:
         if self._timed_out:  # or every move of a slider would wait for it again
             raise student_code.Failed(
                 "It did not finish last time, so it has not been run again. Call show_search to retry."
             )
 
-        def visit(tile: Any) -> None:
+        def visit(tile: object) -> None:
             if len(visited) >= VISITS_FOR_A_TILE * cost.size:
                 raise student_code.Stop(
                     f"Stopped after {len(visited):,} visits to {cost.size:,} tiles. Does it go in circles?"
@@ -91,17 +91,19 @@ def _tile(board: Board, what: str, given: Any) -> Tile:
     raise ArgumentError(f"In {what}, {given!r:.60} is not an (x, y) on this {width}×{height} board.")
 
 
-def _tiles(board: Board, what: str, given: Any) -> list[Tile]:
-    if not (given is None or hasattr(given, "__iter__")):
+def _tiles(board: Board, what: str, given: object) -> list[Tile]:
+    if given is None:
+        return []
+    if not isinstance(given, Iterable):
         raise ArgumentError(f"It must return a list of (x, y), or None if there is no path; not {given!r:.60}.")
-    most = VISITS_FOR_A_TILE * math.prod(board.shape)
-    return [_tile(board, what, tile) for _, tile in zip(range(most), () if given is None else given, strict=False)]
+    most = VISITS_FOR_A_TILE * math.prod(board.shape)  # a generator may never end
+    return [_tile(board, what, tile) for tile in islice(given, most)]
 
 
 def _cost_of(path: list[Tile], cost: Floats, start: Tile, goal: Tile, diagonal: bool) -> float:
     """Raises ArgumentError at the first thing that is wrong with the path."""
     if (path[0], path[-1]) != (start, goal):
-        hint = " It is backwards." * ((path[-1], path[0]) == (start, goal))
+        hint = " It is backwards." if (path[-1], path[0]) == (start, goal) else ""
         ends = (tuple(tile) for tile in (start, goal, path[0], path[-1]))
         raise ArgumentError("The path must run from {} to {}, not from {} to {}.".format(*ends) + hint)
     total = 0.0
