@@ -130,15 +130,15 @@ def _finished(runs: Runs) -> Runs:
     return runs
 
 
-def _row(submission: Submission, results: pd.DataFrame, runs: Runs | None) -> dict[str, Any]:
-    scores, faults, problem = [0.0] * len(LADDER), [], submission.problem
+def _row(submission: Submission, results: pd.DataFrame, runs: Runs | None) -> dict[str, object]:
+    scores, faults, problem = dict.fromkeys(LADDER, 0.0), [], submission.problem
     if runs is not None and submission.script:
-        scores = results.groupby("opponent", observed=True).score.mean().tolist()
+        scores = results.groupby("opponent", observed=True).score.mean().to_dict()
         faults = results.dropna(subset="fault").match_id.tolist()
         problem = runs.matches.error[faults[0]] if faults else None
-    row: dict[str, Any] = {"student": submission.student, "id": submission.id}
-    row["score"] = round(sum(scores) / len(scores), 6)
-    row |= {f"v_{rung}": score for rung, score in zip(LADDER, scores, strict=True)}
+    row: dict[str, object] = {"student": submission.student, "id": submission.id}
+    row["score"] = round(sum(scores.values()) / len(scores), 6)
+    row |= {f"v_{rung}": scores[rung] for rung in LADDER}
     row |= {"games": len(results), "faults": len(faults), "problem": problem and problem.splitlines()[0]}
     return row | {"notes": " ".join(submission.notes) or None, "file": submission.file, "graded": submission.graded}
 
