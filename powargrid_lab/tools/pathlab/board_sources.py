@@ -34,10 +34,10 @@ GRID_SETTINGS = Settings(own_cost=1, empty_cost=3, enemy_cost=20, jitter=0, heur
 
 def open_board(source: object, at: Any, player: int | None) -> Board:
     if isinstance(source, Match):
-        moment = locating.moment_of(source._timeline, source._moment, at)
-        if source._timeline.position(moment).result:  # nobody plans once the game is over
+        moment = locating.moment_of(source.cursor.timeline, source.cursor.moment, at)
+        if source.cursor.timeline.position(moment).result:  # nobody plans once the game is over
             moment = Moment(moment.turn - 1)
-        return _game(source._record.setup, source._timeline.position(moment), moment, player)
+        return _game(source.cursor.record.setup, source.cursor.timeline.position(moment), moment, player)
     if at is not None:
         raise ArgumentError("at= is a moment of a match, so it needs a Match.")
     if isinstance(source, Map) or (isinstance(source, str | PathLike) and Path(source).suffix.lower() != ".map"):
