@@ -11,7 +11,8 @@ from powargrid_lab.util.jit import helper
 _IS_WEAPON = np.array([kind in n.WEAPONS for kind in n.KINDS])
 _KIND_BUILT = np.array([n.PIECES.index(verb.piece) if verb.piece else n.EMPTY for verb in n.VERBS])
 _DIRECTION_BUILT = np.array([n.DIRECTIONS.index(verb.direction or "north") for verb in n.VERBS])
-_BUILD_VERBS = np.flatnonzero(_KIND_BUILT != n.EMPTY)
+_FIRST_VERB = np.array([_KIND_BUILT.tolist().index(kind) for kind in range(len(n.PIECES))])
+_VERB_COUNT = np.array([len(piece.symbols) for piece in n.PIECE_TYPES])  # a piece's verbs follow one another
 
 
 @helper
@@ -83,11 +84,11 @@ def list_legal(game: Game, tiles: Records, out: Ints, verbs: int) -> int:
             if steps < 0:
                 continue
             replaced = tiles[there].kind
-            for index in range(len(_BUILD_VERBS)):
-                verb = _BUILD_VERBS[index]
-                if 0 <= build_price(game, _KIND_BUILT[verb], replaced, steps) <= power:
-                    out[count] = verb * len(tiles) + there
-                    count += 1
+            for kind in range(len(_FIRST_VERB)):
+                if 0 <= build_price(game, kind, replaced, steps) <= power:
+                    for way in range(_VERB_COUNT[kind]):
+                        out[count] = (_FIRST_VERB[kind] + way) * len(tiles) + there
+                        count += 1
     out[count] = n.END * len(tiles)
     return count + 1
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from powargrid_lab.engine import moves
-from powargrid_lab.engine.names import REFUSALS
+from powargrid_lab.engine.names import DIRECTED, REFUSALS
 from powargrid_lab.engine.state import State
 
 WHAT_IF = "what-if"  # the source of an action that was forced on a player
@@ -125,7 +125,7 @@ class LogWriter:
         else:
             reason = None
             self.codes.append(code)
-        facing = direction if piece == "cannon" else None
+        facing = direction if piece in DIRECTED else None
         self.actions.append((action, piece, x, y, facing, cost, reason, decision, candidate, source))
         return reason
 

@@ -30,8 +30,9 @@ def test_released_action_codes_keep_their_meaning():
 
 def test_every_piece_has_its_verbs_and_its_rules():
     for piece in n.PIECES:
-        directions = [verb.direction for verb in n.VERBS if verb.piece == piece]
-        assert directions == (list(n.DIRECTIONS) if piece in n.DIRECTED else [None])
+        verbs = tuple(n.Verb("build", piece, way) for way in (n.DIRECTIONS if piece in n.DIRECTED else [None]))
+        first = n.VERBS.index(verbs[0])
+        assert n.VERBS[first : first + len(verbs)] == verbs
         assert {f"{piece}_cost", f"{piece}_hp"} <= set(RULE_NAMES)
 
 
