@@ -159,7 +159,7 @@ def tune(
     seeds. `against` is by default the AI unchanged. The rest is as for `tournament`.
     """
     base, trials = as_ai(ai), whole_number("trials", trials, 1, 100_000)
-    search = tuning.Search(base, parameters, whole_number("seed", seed, 0, MAX_SEED))
+    search = tuning.ParameterSearch(base, parameters, whole_number("seed", seed, 0, MAX_SEED))
     first = make_plan({"trial 0": base}, base if against is None else against, maps, games, seed, plants, rules, budget)
     field = [first.entrants[opponent] for _, opponent in first.pairings]
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
-from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 from typing import TypeAlias
@@ -97,8 +96,8 @@ def _read(ais: AIs) -> list[AI]:
 
 def _folder_of_ai(ai: AI) -> Path | None:
     """The folder that holds a user's script, if the AI is labelled after that script."""
-    source = ai.reread.args[0] if isinstance(ai.reread, partial) else None
-    if not isinstance(source, Path) or not (ai.label == ai.name or ai.label.startswith(f"{ai.name}(")):
+    source = ai.script_path
+    if source is None or not (ai.label == ai.name or ai.label.startswith(f"{ai.name}(")):
         return None
     folder = (source.parent if source.name == "main.lua" else source).parent
     return None if folder == bundled.AI_SCRIPTS else folder.resolve()

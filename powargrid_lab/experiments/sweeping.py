@@ -17,7 +17,7 @@ from powargrid_lab.util.arguments import listed
 class BestPoint(NamedTuple):
     """The swept settings at the best point of a grid, with the label of the AI and the rules played there."""
 
-    values: dict[str, object]
+    values: dict[str, Any]
     label: str
     rules: Rules
 

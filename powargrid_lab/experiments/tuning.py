@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
@@ -11,16 +11,24 @@ from powargrid_lab.experiments import statistics
 from powargrid_lab.experiments.arena import Arena
 from powargrid_lab.experiments.plan import Plan
 from powargrid_lab.players.ai import AI
-from powargrid_lab.players.parameters import Parameter
+from powargrid_lab.players.parameters import Parameter, Value
 from powargrid_lab.util.arguments import listed
+
+if TYPE_CHECKING:
+    from optuna.distributions import BaseDistribution
 
 LOG_SPAN = 20  # a range with its top this many times its bottom is searched on a log scale
 
 
-class Search:
-    """A study, and the AIs that it has tried by their labels."""
+class BestTrial(NamedTuple):
+    label: str
+    params: dict[str, Any]
 
-    def __init__(self, base: AI, parameters: Sequence[str] | Mapping[str, Sequence[Any]] | None, seed: int) -> None:
+
+class ParameterSearch:
+    """An Optuna study of an AI's parameters. `tried` has the AIs that it has tried, by their labels."""
+
+    def __init__(self, base: AI, parameters: Sequence[str] | Mapping[str, Sequence[object]] | None, seed: int) -> None:
         try:
             import optuna
         except ImportError:
@@ -31,11 +39,12 @@ class Search:
         self.study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed % 2**32))
         optuna.logging.set_verbosity(verbosity)
         self.tried: dict[str, AI] = {}
-        self._values: list[dict[str, Any]] = []
+        self._values: list[dict[str, Value]] = []
         self._scores: list[float] = []
 
     def try_next(self, score_of: Callable[[str, AI], float]) -> None:
         declared = self._base.parameters
+        values: dict[str, Any]
         if self.tried:
             trial = self.study.ask(self._space)
             values = {name: _rounded(value, declared[name]) for name, value in trial.params.items()}
@@ -49,11 +58,11 @@ class Search:
         self._values.append(values)
         self._scores.append(result)
 
-    def winner(self) -> tuple[str, dict[str, Any]]:
+    def winner(self) -> BestTrial:
         if not self.tried:
-            return "trial 0", {}
+            return BestTrial("trial 0", {})
         best = self._scores.index(max(self._scores))
-        return f"trial {best}", self._values[best]
+        return BestTrial(f"trial {best}", self._values[best])
 
     def table(self, results: pd.DataFrame) -> pd.DataFrame:
         trials = pd.DataFrame(self._values, list(self.tried), list(self._space))
@@ -72,7 +81,7 @@ def score(arena: Arena, plan: Plan, advance: Callable[[], None]) -> float:
     return total / len(plan)
 
 
-def _space(ai: AI, parameters: Sequence[str] | Mapping[str, Sequence[Any]] | None) -> dict[str, Any]:
+def _space(ai: AI, parameters: Sequence[str] | Mapping[str, Sequence[object]] | None) -> dict[str, "BaseDistribution"]:
     declared = ai.parameters
     if parameters is None:
         parameters = [name for name, parameter in declared.items() if _choices(parameter) or _range(parameter)]
@@ -87,7 +96,7 @@ def _space(ai: AI, parameters: Sequence[str] | Mapping[str, Sequence[Any]] | Non
     return space
 
 
-def _distribution(parameter: Parameter, given: list[Any]) -> Any:
+def _distribution(parameter: Parameter, given: list[Any]) -> "BaseDistribution":
     from optuna import distributions
 
     if _choices(parameter) or (given and isinstance(parameter.default, str)):
@@ -99,20 +108,21 @@ def _distribution(parameter: Parameter, given: list[Any]) -> Any:
         return distributions.IntDistribution(int(low), int(high))
     if not given and low == 0 and 0 < float(parameter.default) < high / 5:
         low = float(parameter.default) / LOG_SPAN
-    return distributions.FloatDistribution(low, high, log=0 < low * LOG_SPAN <= high)
+    return distributions.FloatDistribution(low, high, log=low > 0 and high >= low * LOG_SPAN)
 
 
-def _choices(parameter: Parameter) -> list[Any]:
+def _choices(parameter: Parameter) -> list[Value]:
     return [False, True] if isinstance(parameter.default, bool) else list(parameter.choices)
 
 
-def _range(parameter: Parameter) -> list[Any]:
+def _range(parameter: Parameter) -> list[float]:
     return [] if parameter.min is None or parameter.max is None else [parameter.min, parameter.max]
 
 
-def _rounded(value: Any, parameter: Parameter) -> Any:
-    """Three figures are enough, and keep labels readable."""
+def _rounded(value: Value, parameter: Parameter) -> Value:
+    """Round to three significant figures, within the declared range, so that labels stay readable."""
     if not isinstance(value, float) or parameter.choices:
         return value
     short = float(f"{value:.3g}")
-    return min(max(short, short if parameter.min is None else parameter.min), parameter.max or short)
+    raised = short if parameter.min is None else max(short, parameter.min)
+    return min(raised, parameter.max or short)

@@ -4,11 +4,12 @@ import multiprocessing
 import os
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import loky
 
@@ -18,12 +19,21 @@ from powargrid_lab.players.ai import AI
 from powargrid_lab.util.arguments import whole_number
 
 Tag = TypeVar("Tag")
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
 
 MAX_WORKERS = 1024
 MAX_TRIES = 4
 
-# A thread cannot be interrupted from the keyboard. One that waits for workers can give this event that part.
+# A thread cannot be interrupted from the keyboard. Setting this event interrupts one that waits for workers.
 INTERRUPT: ContextVar[threading.Event | None] = ContextVar("interrupt", default=None)
+
+
+@dataclass(frozen=True)
+class _Task(Generic[Tag, Argument]):
+    tag: Tag
+    argument: Argument
+    tries: int = 1
 
 
 class Workers:
@@ -59,7 +69,7 @@ class Workers:
                     "Have the agent make that as it plays, or use workers=1 and no executor."
                 )
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         """A connection to a cluster cannot be copied, so a copy uses its own machine."""
         return vars(self if self._client is None else Workers())
 
@@ -67,8 +77,10 @@ class Workers:
         """These workers or, if their cluster has been closed, this machine's."""
         return Workers() if self._client is not None and self._client.status != "running" else self
 
-    def map(self, function: Callable[..., Any], tasks: Iterable[tuple[Tag, Any]]) -> Generator[tuple[Tag, Any]]:
-        """Yield each task's tag with `function(argument)`, as they finish. Only a few are ever in hand."""
+    def map(
+        self, function: Callable[[Argument], Result], tasks: Iterable[tuple[Tag, Argument]]
+    ) -> Generator[tuple[Tag, Result]]:
+        """Yield each task's tag with `function(argument)`, as they finish. Only a few are submitted at a time."""
         if self.in_this_process:
             yield from ((tag, function(argument)) for tag, argument in tasks)
             return
@@ -82,23 +94,23 @@ class Workers:
             pool.give_back()
 
     def _spread(
-        self, submit: Callable[[Any], Future[Any]], waiting: Iterator[tuple[Tag, Any]]
-    ) -> Generator[tuple[Tag, Any]]:
-        running: dict[Future[Any], tuple[Tag, Any, int]] = {}
+        self, submit: Callable[[Argument], Future[Result]], waiting: Iterator[tuple[Tag, Argument]]
+    ) -> Generator[tuple[Tag, Result]]:
+        running: dict[Future[Result], _Task[Tag, Argument]] = {}
         interrupt = INTERRUPT.get()
         while True:
             if interrupt and interrupt.is_set():
                 raise KeyboardInterrupt
             for tag, argument in islice(waiting, 2 * self.count - len(running)):
-                running[submit(argument)] = (tag, argument, 1)
+                running[submit(argument)] = _Task(tag, argument)
             if not running:
                 return
             for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-                tag, argument, tries = running.pop(future)
+                task = running.pop(future)
                 if not isinstance(future.exception(), BrokenExecutor):
-                    yield tag, future.result()
-                elif tries < MAX_TRIES:  # a lost worker is retried, never scored
-                    running[submit(argument)] = (tag, argument, tries + 1)
+                    yield task.tag, future.result()
+                elif task.tries < MAX_TRIES:  # a lost worker is retried, never scored
+                    running[submit(task.argument)] = replace(task, tries=task.tries + 1)
                 else:
                     raise PowargridError("Workers keep dying. Is memory short?") from future.exception()
 
@@ -107,9 +119,9 @@ class _Cluster:
     """A Dask client, used as a `Pool` is. Its workers are not ours to end, so its tasks are only cancelled."""
 
     def __init__(self, client: Any) -> None:
-        self._executor = client.get_executor(pure=False)
+        self._executor: Executor = client.get_executor(pure=False)
 
-    def submit(self, function: Callable[[Any], Any], argument: Any) -> Future[Any]:
+    def submit(self, function: Callable[[Argument], Result], argument: Argument) -> Future[Result]:
         return self._executor.submit(function, argument)
 
     def stop(self) -> None:

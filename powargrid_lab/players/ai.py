@@ -52,6 +52,7 @@ class AI(Brain):
     name: str
     label: str
     reread: Callable[[], Script] | None = None  # reads the script again, from wherever it came
+    script_path: Path | None = None  # the file or folder that the script was read from, if any
 
     def __init__(
         self,
@@ -74,7 +75,11 @@ class AI(Brain):
             super().__init__(NO_SCRIPT, python={"turn": agent})
             self.name = self.label = agent_name(source)
         else:
-            self.name, self.reread = _locate(source)
+            if isinstance(source, str) and source in DEFINED:
+                self.name, self.reread = source, DEFINED[source].latest_script
+            else:
+                self.script_path = _locate(source)
+                self.name, self.reread = _name_of(self.script_path), partial(read_script, self.script_path)
             self.reread = partial(self.reread, _shared_folder(shared)) if shared else self.reread
             super().__init__(self.reread())
             self.label = self.name
@@ -150,12 +155,10 @@ def _bundled() -> dict[str, Path]:
     return {path.stem: path for path in bundled.AI_SCRIPTS.iterdir() if path.suffix == ".lua"}
 
 
-def _locate(source: object) -> tuple[str, Callable[..., Script]]:
-    """An AI's name, and a function that reads its script."""
+def _locate(source: object) -> Path:
+    """The absolute path of a script, from a bundled name or a path."""
     if not isinstance(source, str | PathLike) or not str(source):
         raise AIError(f"An AI is a bundled name, a path, a Python function or an AI(...), not {source!r}.")
-    if isinstance(source, str) and source in DEFINED:
-        return source, DEFINED[source].latest_script
     known = _bundled()
     path = known[source] if isinstance(source, str) and source in known else Path(source).expanduser()
     if not path.exists():
@@ -163,8 +166,11 @@ def _locate(source: object) -> tuple[str, Callable[..., Script]]:
             raise AIError(f"There is no file or folder {source}. Did you mean {f'{source}.lua'!r}?")
         beside = [str(other) for other in path.parent.glob("*.lua")][:20]
         raise AIError(f"There is no such file or folder. {unknown('AI', str(source), [*known, *DEFINED, *beside])}")
-    path = path.absolute() if path.name not in ("", "..") else path.resolve()
-    return path.parent.name if path.name == "main.lua" else path.name.removesuffix(".lua"), partial(read_script, path)
+    return path.absolute() if path.name not in ("", "..") else path.resolve()
+
+
+def _name_of(path: Path) -> str:
+    return path.parent.name if path.name == "main.lua" else path.name.removesuffix(".lua")
 
 
 def _warn_of_copies(name: str, script: Script, shared: str | PathLike[str] | None) -> None:

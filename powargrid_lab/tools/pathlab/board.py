@@ -14,7 +14,8 @@ from powargrid_lab.players.lua.probes import Request
 from powargrid_lab.tools.pathlab.console import Console
 from powargrid_lab.tools.pathlab.settings import Settings
 from powargrid_lab.util.arguments import in_order, is_number, is_several, whole_number
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.records import Ground
+from powargrid_lab.views.scenes.records import Piece as ScenePiece
 
 Tiles = tuple[Tile, ...]
 
@@ -45,12 +46,12 @@ class Board(ABC):
 
     @property
     @abstractmethod
-    def ground(self) -> Data:
+    def ground(self) -> Ground:
         """The terrain, as the views take it."""
 
     @property
     @abstractmethod
-    def pieces(self) -> list[tuple[Any, ...]]:
+    def pieces(self) -> list[ScenePiece]:
         """The pieces, as the views take them."""
 
     @abstractmethod
@@ -99,7 +100,7 @@ class Board(ABC):
         for kind in ("starts", "goals"):
             ends = getattr(self, kind) or ()
             if old in ends and new not in ends and self.is_land(new):
-                changes: Data = {kind: tuple(new if tile == old else tile for tile in ends)}
+                changes: dict[str, Any] = {kind: tuple(new if tile == old else tile for tile in ends)}
                 return replace(self, **changes)
         return None
 

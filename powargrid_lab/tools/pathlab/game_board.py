@@ -24,7 +24,8 @@ from powargrid_lab.tools.pathlab.board import Board, Tiles, tiles_of
 from powargrid_lab.tools.pathlab.console import Console
 from powargrid_lab.tools.pathlab.settings import Settings
 from powargrid_lab.views.scenes import scene
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.records import Ground
+from powargrid_lab.views.scenes.records import Piece as ScenePiece
 
 _TERRAINS = {"rock": n.ROCK, "water": n.WATER}
 _PIECE_FIELDS = ("hp", "output", "kind", "owner", "charges", "direction", "overcharged")
@@ -55,11 +56,11 @@ class GameBoard(Board):
         return self.state.height, self.state.width
 
     @cached_property
-    def ground(self) -> Data:
+    def ground(self) -> Ground:
         return scene.ground(self.state)
 
     @cached_property
-    def pieces(self) -> list[tuple[Any, ...]]:
+    def pieces(self) -> list[ScenePiece]:
         return scene.pieces(self.state)
 
     def ai(self, settings: Settings) -> AI:
@@ -67,7 +68,9 @@ class GameBoard(Board):
         greedy = settings.heuristic_weight == math.inf
         wanted = {name: value for name, value in settings.numbers.items() if value < math.inf}
         usual = {name: parameter.default for name, parameter in self.base.parameters.items()} | self.base.params
-        changes: Data = {k: v for k, v in (wanted | {"forbidden": _text(self.forbidden)}).items() if v != usual[k]}
+        changes: dict[str, Any] = {
+            k: v for k, v in (wanted | {"forbidden": _text(self.forbidden)}).items() if v != usual[k]
+        }
         ai = AI(self.base, **changes)
         if not greedy and settings.cost_function is None and settings.heuristic is None:
             return ai

@@ -21,7 +21,8 @@ from powargrid_lab.tools.pathlab import scripts
 from powargrid_lab.tools.pathlab.board import Board, Tiles, without
 from powargrid_lab.tools.pathlab.console import Console
 from powargrid_lab.tools.pathlab.settings import Settings
-from powargrid_lab.views.scenes.scene import Data
+from powargrid_lab.views.scenes.records import Ground
+from powargrid_lab.views.scenes.records import Piece as ScenePiece
 
 STAND_IN_SIDE = 32
 INSTRUCTIONS_FOR_A_TILE = 1000
@@ -55,12 +56,12 @@ class GridBoard(Board):
         return self.cost.shape[0], self.cost.shape[1]
 
     @cached_property
-    def ground(self) -> Data:
+    def ground(self) -> Ground:
         symbols = np.where(np.isfinite(self.cost), ord("."), ord("#")).astype(np.uint8)
         return {"grid": tuple(row.tobytes().decode() for row in symbols), "hp": {"line": 1}, "seats": 2}
 
     @cached_property
-    def pieces(self) -> list[tuple[Any, ...]]:
+    def pieces(self) -> list[ScenePiece]:
         return [(x, y, 1, "line", 1, 0, None, False, True) for x, y in self.enemies]
 
     def is_land(self, tile: n.Tile) -> bool:
@@ -139,8 +140,8 @@ def _in_lua(
 ) -> _LuaAnswer:
     """The values of the one Lua function in `settings`; `lua/grid.lua` is the other half."""
     values = np.frombuffer(cost).tolist()
-    lists: Data = {"values": values, "enemies": enemies, "goals": goals}
-    params: Data = {name: " ".join(map(repr, numbers)) for name, numbers in lists.items()}
+    lists: dict[str, Any] = {"values": values, "enemies": enemies, "goals": goals}
+    params: dict[str, Any] = {name: " ".join(map(repr, numbers)) for name, numbers in lists.items()}
     params |= {"job": "heuristic" if settings.cost_function is None else "costs", "width": width}
     plants = [Piece(seat, 0, seat, "plant") for seat in (0, 1)]
     stand_in = State.new(["." * STAND_IN_SIDE] * STAND_IN_SIDE, [0, 1], plants, Rules())
