@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from powargrid_lab.experiments.sequential import SequentialTest
 from powargrid_lab.experiments.workers import INTERRUPT
 from powargrid_lab.util.copying import Live
-from powargrid_lab.views.scenes.scene import Data
 
 if TYPE_CHECKING:
     from powargrid_lab.api.study_results import Comparison
@@ -95,7 +94,7 @@ class Trial(Live):
         so_far = "scores {:.0%} so far ({:.0%} to {:.0%})".format(self.score, *self.interval)
         return f"{self.label} {so_far} in {self.games:,} games…" if self.games else "Starting the games…"
 
-    def scene(self) -> Data:
+    def scene(self) -> dict[str, object]:
         verdict = "failed" if self._error else None if self.result is None else self.result.verdict
         so_far = {"score": self.score, "interval": self.interval}
         words = {"text": self.text, "caveat": self.caveat}

@@ -1,6 +1,6 @@
 """A match's scene, as the records of `records.py`."""
 
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
@@ -29,8 +29,6 @@ from powargrid_lab.views.scenes.records import (
     Step,
     Turn,
 )
-
-Data = dict[str, Any]  # for the boards of the A* lab
 
 EARLIER_MESSAGES = 20
 
