@@ -334,8 +334,6 @@ class Match(Independent):
         return still_bundle(self.cursor.timeline, self.cursor.moment)
 
     _record = property(lambda self: self.cursor.record)
-    _timeline = property(lambda self: self.cursor.timeline)
-    _moment = property(lambda self: self.cursor.moment)
 
     def __repr__(self) -> str:
         players = " v ".join(ai.label for ai in self.ais)
