@@ -5,11 +5,12 @@ from contextlib import closing
 from itertools import zip_longest
 from typing import Any
 
+from powargrid_lab.play.columns import Columns
 from powargrid_lab.play.record import Record
-from powargrid_lab.play.rows import Columns, Rows
+from powargrid_lab.play.rows import Rows
 from powargrid_lab.play.setup import derive_seed
 from powargrid_lab.players.ai import AI
-from powargrid_lab.players.interventions import Intervention
+from powargrid_lab.players.interventions import Intervention, NewSeed
 from powargrid_lab.players.log import Action, Candidate, Decision, TurnLog
 from powargrid_lab.players.protocol import Turn
 
@@ -29,7 +30,7 @@ def rows(first: AI, second: AI, match_id: int, record: Record, turns: int, playe
     history, state = record.turns[:turns], record.start.copy()
     # Both get the same random numbers in each turn, or noise alone would set them apart.
     seeds = [
-        Intervention(number, 0, player, "seed", derive_seed(record.setup.seed, number))
+        Intervention(number, 0, player, NewSeed(derive_seed(record.setup.seed, number)))
         for number, turn in enumerate(history)
         if turn.player == player
     ]

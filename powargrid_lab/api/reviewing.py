@@ -7,10 +7,10 @@ from powargrid_lab.analysis import review
 from powargrid_lab.analysis.review import Finding
 from powargrid_lab.api.debugger import Debugger
 from powargrid_lab.errors import ArgumentError
+from powargrid_lab.play.columns import Columns
 from powargrid_lab.play.frames import frame
 from powargrid_lab.play.listing import Excerpt, clipped, excerpt, printable
 from powargrid_lab.play.record import Record
-from powargrid_lab.play.rows import Columns
 from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.util.arguments import whole_number
 from powargrid_lab.util.copying import Independent

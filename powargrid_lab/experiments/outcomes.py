@@ -20,7 +20,7 @@ from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup, derive_seed
 from powargrid_lab.play.timeline import Timeline
 from powargrid_lab.players import log
-from powargrid_lab.players.interventions import Intervention
+from powargrid_lab.players.interventions import Intervention, NewSeed
 from powargrid_lab.players.protocol import Turn
 
 TABLES_WITHOUT_LOG = ("events", "turns", "pieces")
@@ -56,7 +56,7 @@ def _finish(record: Record) -> Record:
     setup = record.setup
     if not any(ai.python for ai in every_ai(setup)):
         return record.play()
-    seeds = [change.value for change in setup.interventions if change.kind == "seed"]
+    seeds = [change.effect.seed for change in setup.interventions if isinstance(change.effect, NewSeed)]
     with _shared_generators_seeded(derive_seed(setup.seed, *seeds)):
         return record.play()
 
@@ -135,9 +135,10 @@ def rebuild(setup: Setup, moves: Moves, with_log: bool = True) -> Record:
 
 def tabulate(table: str, columns: Sequence[str], matches: Sequence[tuple[int, Setup, Moves]]) -> list[tuple[Any, ...]]:
     """Some columns of a table of some matches, each row headed by its match's id."""
-    places = [list(rows.COLUMNS[table]).index(column) for column in columns]
     found = []
     for match_id, setup, moves in matches:
         timeline = Timeline(rebuild(setup, moves, with_log=table not in TABLES_WITHOUT_LOG))
-        found += [(match_id, *map(row.__getitem__, places)) for row in rows.ROWS[table](timeline, timeline.end)]
+        found += [
+            (match_id, *[getattr(row, name) for name in columns]) for row in rows.ROWS[table](timeline, timeline.end)
+        ]
     return found

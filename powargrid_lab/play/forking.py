@@ -12,14 +12,14 @@ from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import MAX_SEED, Setup, derive_seed
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
 from powargrid_lab.players.ai import AI, AILike, as_ai
-from powargrid_lab.players.interventions import Intervention
+from powargrid_lab.players.interventions import ForcedChoice, Intervention, NewParams, NewScript, NewSeed
 from powargrid_lab.players.log import OPENING
 from powargrid_lab.players.lua import probes
 from powargrid_lab.util.arguments import is_number, whole_number
 
 
 def force(played: PlayedTurn, place: int, candidate: int) -> Intervention:
-    return Intervention(played.number, played.log.decisions[place].step, played.player, "force", (place, candidate))
+    return Intervention(played.number, played.log.decisions[place].step, played.player, ForcedChoice(place, candidate))
 
 
 def refusal(branch: Record, place: int, candidate: int) -> str | None:
@@ -32,21 +32,22 @@ def refusal(branch: Record, place: int, candidate: int) -> str | None:
 
 def play_changed_turn(branch: Record, moment: Moment, changes: Sequence[Intervention]) -> None:
     """Play the turn in which a branch begins, if it is under way or forced. Raises if the forcing failed."""
-    forced = next((change for change in changes if change.kind in ("force", "move")), None)
+    forced = next((change for change in changes if isinstance(change.effect, ForcedChoice | moves.Move)), None)
     if branch.waiting or not (moment.step or forced):
         return
     branch.play_turn()
-    if forced and (problem := _unheeded(branch, forced)):
+    if forced and (problem := _why_not_obeyed(branch, forced)):
         branch.close()
         raise ArgumentError(problem)
 
 
-def _unheeded(branch: Record, forced: Intervention) -> str | None:
-    if forced.kind == "force":
-        place, candidate = forced.value
-        reason = refusal(branch, place, candidate)
+def _why_not_obeyed(branch: Record, forced: Intervention) -> str | None:
+    """Why a forced choice or move did not happen, if it did not."""
+    if isinstance(forced.effect, ForcedChoice):
+        candidate = forced.effect.candidate
+        reason = refusal(branch, forced.effect.decision, candidate)
         return reason and f"Player {forced.player} refused candidate {candidate} even when it came first: {reason}."
-    move, turn = moves.Move(*forced.value), branch.turns[-1]
+    move, turn = forced.effect, branch.turns[-1]
     for action in turn.log().actions[forced.step : forced.step + 1]:
         if action.source == OPENING:
             return f"{move} cannot replace a move of the map's opening. Branch after the opening."
@@ -58,10 +59,10 @@ def _unheeded(branch: Record, forced: Intervention) -> str | None:
 
 def reseed(setup: Setup, moment: Moment, seed: object) -> list[Intervention]:
     number = whole_number("seed", seed, 0, MAX_SEED)
-    return [Intervention(*moment, seat, "seed", derive_seed(number, seat, "fork")) for seat in range(len(setup.ais))]
+    return [Intervention(*moment, seat, NewSeed(derive_seed(number, seat, "fork"))) for seat in range(len(setup.ais))]
 
 
-def as_move(given: Any) -> moves.Move:
+def as_move(given: object) -> moves.Move:
     """A `Move`, from one, from its fields, from "end", or from a row of the actions table."""
     if is_number(given):
         raise ArgumentError(f"move must be like Move(...). For one of legal_actions(), give state.decode({given}).")
@@ -71,14 +72,14 @@ def as_move(given: Any) -> moves.Move:
     return moves.checked(given)
 
 
-def make_move(timeline: Timeline, moment: Moment, move: Any) -> Intervention:
-    move, state = as_move(move), timeline.position(moment)
+def make_move(timeline: Timeline, moment: Moment, given: object) -> Intervention:
+    move, state = as_move(given), timeline.position(moment)
     mover, code = state.mover, moves.encode(state.width, state.height, *move)
     if isinstance(code, str) or (cost := state.apply(code)) < 0:
         raise ArgumentError(
             f"Player {mover} cannot make {move} there: {code if isinstance(code, str) else REFUSALS[cost]}."
         )
-    return Intervention(*moment, mover, "move", tuple(moves.decode(state.width, state.height, code)))
+    return Intervention(*moment, mover, moves.decode(state.width, state.height, code))
 
 
 def change_ai(
@@ -93,18 +94,18 @@ def change_ai(
     if values:
         old.checked(values)
     if ai is None:
-        return Intervention(*moment, player, "params", AI(old, **values))
-    return Intervention(moment.turn + (moment.step > 0), 0, player, "script", AI(old, **values))
+        return Intervention(*moment, player, NewParams(AI(old, **values)))
+    return Intervention(moment.turn + (moment.step > 0), 0, player, NewScript(AI(old, **values)))
 
 
 def branch(record: Record, moment: Moment, changes: Sequence[Intervention]) -> Record:
     """With any change, the parent's later interventions are dropped: they belong to positions that will not recur."""
-    forced = next((change.value[0] for change in changes if change.kind == "force"), None)
+    forced = next((change.effect.decision for change in changes if isinstance(change.effect, ForcedChoice)), None)
 
     def still_holds(old: Intervention) -> bool:
-        if old[:2] != moment or old.kind not in ("force", "move"):
-            return old[:2] <= moment
-        return old.kind == "force" and forced is not None and old.value[0] < forced
+        if old.moment != moment or not isinstance(old.effect, ForcedChoice | moves.Move):
+            return old.moment <= moment
+        return isinstance(old.effect, ForcedChoice) and forced is not None and old.effect.decision < forced
 
     kept = [old for old in record.setup.interventions if not changes or still_holds(old)]
     return record.branch(moment.turn, [*kept, *changes])
@@ -121,7 +122,7 @@ def reloaded(record: Record, turn: int, player: int, source: "AILike | None") ->
         new = AI(old)
         new.script = old.reread()
     if not new.script.files:
-        return Intervention(turn, 0, player, "script", new)
+        return Intervention(turn, 0, player, NewScript(new))
     declared = probes.load(new, record.branch(turn, ()).state, player, record.setup.budget)
     if source is None:  # keep the values that the new version still takes
         kept: dict[str, Any] = {name: value for name, value in old.params.items() if name in declared}
@@ -130,4 +131,4 @@ def reloaded(record: Record, turn: int, player: int, source: "AILike | None") ->
             warnings.warn(f"{old.label} no longer declares {', '.join(lost)}, so it plays on without.", stacklevel=2)
             if old.label.startswith(f"{old.name}("):  # the label lists the values
                 new.label = AI(AI.of(new, new.name), **kept).label
-    return Intervention(turn, 0, player, "script", new)
+    return Intervention(turn, 0, player, NewScript(new))

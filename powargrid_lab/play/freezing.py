@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.players.ai import AI
+from powargrid_lab.players.interventions import NewParams, NewScript
 
 
 class Frozen(NamedTuple):
@@ -16,8 +17,11 @@ class Frozen(NamedTuple):
 
 
 def every_ai(setup: Setup) -> list[AI]:
-    """Those that a match starts with, and those that its interventions bring."""
-    return [*setup.ais, *(change.value for change in setup.interventions if isinstance(change.value, AI))]
+    """The AIs that a match starts with, and those that its interventions bring."""
+    return [
+        *setup.ais,
+        *(change.effect.ai for change in setup.interventions if isinstance(change.effect, NewParams | NewScript)),
+    ]
 
 
 def freeze(setup: Setup) -> list[Frozen]:
@@ -39,8 +43,8 @@ def as_at_first(setup: Setup, frozen: list[Frozen], since: Iterable[object] = ()
 
     new = set(map(id, since))
     changes = [
-        change._replace(value=at_first(change.value))
-        if isinstance(change.value, AI) and id(change) not in new
+        change._replace(effect=replace(change.effect, ai=at_first(change.effect.ai)))
+        if isinstance(change.effect, NewParams | NewScript) and id(change) not in new
         else change
         for change in setup.interventions
     ]

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from copy import copy
 from dataclasses import astuple, replace
-from typing import Any
 
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.state import Result, State
@@ -12,7 +11,7 @@ from powargrid_lab.errors import ArgumentError
 from powargrid_lab.play import freezing
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.players.ai import AI
-from powargrid_lab.players.interventions import Intervention
+from powargrid_lab.players.interventions import Intervention, NewScript
 from powargrid_lab.players.log import LogWriter, pack
 from powargrid_lab.players.lua.process import POOL
 from powargrid_lab.players.lua.seat import LuaSeat
@@ -35,12 +34,12 @@ class Record:
         self.turns: list[Turn] = []
         self.state, self._spare = self.start.copy(), self.start.copy()
         self.result: Result | None = None
-        arrivals = (change.value for change in setup.interventions if change.kind == "script")
+        arrivals = (change.effect.ai for change in setup.interventions if isinstance(change.effect, NewScript))
         self.has_humans = any(ai.human for ai in (*setup.ais, *arrivals))
         self._players: dict[int, tuple[int, Player]] = {}  # by seat: the turn that it came in at, and the player
         self._frozen: list[freezing.Frozen] = []  # its Python code before it played, which branches and copies play
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         """A copy has no players. It makes its own when it plays on, and they play their earlier turns again."""
         return vars(self) | {"_players": {}, "setup": freezing.as_at_first(self.setup, self._frozen), "_frozen": []}
 
@@ -118,7 +117,8 @@ class Record:
         ai, seed = setup.ai_at(player, since), setup.seed_at(player, since)
         mine = [change for change in setup.interventions if change.player == player]
         arrival = max(
-            (i for i, change in enumerate(mine) if change.kind == "script" and change.turn == since), default=0
+            (i for i, change in enumerate(mine) if isinstance(change.effect, NewScript) and change.turn == since),
+            default=0,
         )
         return self.new_player(ai, player, seed, mine[arrival:], since)
 
@@ -138,52 +138,56 @@ class Record:
         """Whether the mover is a human who has not ended the turn."""
         if self.result or not self.has_humans or not self.setup.ai_at(self.state.mover, len(self.turns)).human:
             return False
-        return not any(change.value[0] == "end" for change in self._moves_in_hand())
+        return not any(move.action == "end" for move in self._pending_moves())
 
     def draft(self) -> LogWriter:
         """A human's turn so far: the position that it has led to, and its actions."""
         writer = LogWriter(self.state.copy())
         writer.open_with(self.setup.map.seats[self.state.mover].opening)
-        for change in self._moves_in_hand():
-            writer.act(*change.value, None, None, None)
+        for move in self._pending_moves():
+            writer.act(*move)
         return writer
 
     def add_move(self, move: Move) -> str | None:
         """Add to a human's turn, and return why the move is refused, if it is. After `end`, play the turn."""
         writer = self.draft()
         step = len(writer.actions)
-        if move.action != "end" and (refusal := writer.act(*move, None, None, None)):
+        if move.action != "end" and (refusal := writer.act(*move)):
             return refusal
-        change = Intervention(
-            len(self.turns), step, self.state.mover, "move", self.state.decode(self.state.encode(move))
-        )
-        self._intervene([*self.setup.interventions, change._replace(value=tuple(change.value))])
+        change = Intervention(len(self.turns), step, self.state.mover, self.state.decode(self.state.encode(move)))
+        self._intervene([*self.setup.interventions, change])
         return None
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._moves_in_hand())
+        return bool(self._pending_moves())
 
     def undo(self) -> bool:
         """Take back the last move of a human's turn. Returns whether there was one."""
-        moves = self._moves_in_hand()
+        moves = [change for change in self._pending_changes() if isinstance(change.effect, Move)]
         self._intervene([change for change in self.setup.interventions if change not in moves[-1:]])
         return bool(moves)
 
-    def _moves_in_hand(self) -> list[Intervention]:
-        return [
-            change for change in self.setup.interventions if change.turn == len(self.turns) and change.kind == "move"
-        ]
+    def _pending_changes(self) -> list[Intervention]:
+        """The interventions in the turn that has yet to be played."""
+        return [change for change in self.setup.interventions if change.turn == len(self.turns)]
+
+    def _pending_moves(self) -> list[Move]:
+        return [change.effect for change in self._pending_changes() if isinstance(change.effect, Move)]
 
     def _intervene(self, interventions: list[Intervention]) -> None:
         """Change the mover's interventions. Its player is made anew, which costs a human nothing."""
-        self.setup = replace(self.setup, interventions=tuple(sorted(interventions, key=lambda change: change[:2])))
+        self.setup = replace(self.setup, interventions=tuple(sorted(interventions, key=lambda change: change.moment)))
         self._players.pop(self.state.mover, None)
 
     def branch(self, turn: int, interventions: Iterable[Intervention]) -> "Record":
         """A record that shares the turns before `turn`, and goes on under other interventions."""
-        ordered = sorted(interventions, key=lambda change: change[:2])
-        arrivals = [change for change in ordered if change.kind == "script" and change not in self.setup.interventions]
+        ordered = sorted(interventions, key=lambda change: change.moment)
+        arrivals = [
+            change
+            for change in ordered
+            if isinstance(change.effect, NewScript) and change not in self.setup.interventions
+        ]
         setup = freezing.as_at_first(replace(self.setup, interventions=tuple(ordered)), self._frozen, arrivals)
         branch = Record(setup, self.start)
         for earlier in self.turns[:turn]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from powargrid_lab.engine.maps.map import Map
+from powargrid_lab.engine.moves import Move
 from powargrid_lab.errors import FileError, PowargridError
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.setup import Setup
@@ -19,7 +20,7 @@ from powargrid_lab.players import log
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.budget import Budget
-from powargrid_lab.players.interventions import Intervention
+from powargrid_lab.players.interventions import Effect, ForcedChoice, Intervention, NewParams, NewScript, NewSeed
 from powargrid_lab.players.protocol import Turn
 from powargrid_lab.players.scripts import EDITION, Script
 from powargrid_lab.util.files import replacing
@@ -93,8 +94,7 @@ def setup_to_json(setup: Setup) -> dict[str, Any]:
         "rules": setup.rules.named(),
         "budget": asdict(setup.budget),
         "interventions": [
-            change._replace(value=ai_to_json(change.value)) if isinstance(change.value, AI) else change
-            for change in setup.interventions
+            (change.turn, change.step, change.player, *_effect_to_json(change.effect)) for change in setup.interventions
         ],
     }
 
@@ -103,10 +103,39 @@ def setup_from_json(data: dict[str, Any]) -> Setup:
     board, ais = Map.from_dict(data["map"]), [ai_from_json(ai) for ai in data["ais"]]
     setup = Setup.checked(board, ais, data["seed"], data["plants"], data["rules"], Budget(**data["budget"]))
     changes = [
-        Intervention(turn, step, player, kind, ai_from_json(value) if kind in ("params", "script") else value)
+        Intervention(turn, step, player, _effect_from_json(kind, value))
         for turn, step, player, kind, value in data["interventions"]
     ]
     return replace(setup, interventions=tuple(changes))
+
+
+def _effect_to_json(effect: Effect) -> tuple[str, object]:
+    """The kind and the value under which an intervention's effect is stored."""
+    match effect:
+        case NewParams(ai):
+            return "params", ai_to_json(ai)
+        case NewScript(ai):
+            return "script", ai_to_json(ai)
+        case NewSeed(seed):
+            return "seed", seed
+        case ForcedChoice(decision, candidate):
+            return "force", (decision, candidate)
+    return "move", effect
+
+
+def _effect_from_json(kind: str, value: Any) -> Effect:
+    match kind:
+        case "params":
+            return NewParams(ai_from_json(value))
+        case "script":
+            return NewScript(ai_from_json(value))
+        case "seed":
+            return NewSeed(value)
+        case "force":
+            return ForcedChoice(*value)
+        case "move":
+            return Move(*value)
+    raise ValueError(f"it has an intervention of the unknown kind {kind!r}")
 
 
 def script_to_json(script: Script) -> dict[str, Any]:

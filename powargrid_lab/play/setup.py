@@ -14,7 +14,7 @@ from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.players.ai import AI, AILike, as_ai, bundled_ai
 from powargrid_lab.players.budget import Budget
-from powargrid_lab.players.interventions import Intervention
+from powargrid_lab.players.interventions import Intervention, NewParams, NewScript, NewSeed
 from powargrid_lab.util.arguments import in_order, whole_number
 
 MAX_SEED = 2**63 - 1
@@ -68,20 +68,28 @@ class Setup:
 
     def ai_at(self, player: int, turn: int, step: int = 0) -> AI:
         """Who sits in a seat at a moment, after any change of script or parameters."""
-        changes = [change.value for change in self._before(player, turn, step) if change.kind in ("params", "script")]
+        changes = [
+            change.effect.ai
+            for change in self._before(player, turn, step)
+            if isinstance(change.effect, NewParams | NewScript)
+        ]
         return changes[-1] if changes else self.ais[player]
 
     def seed_at(self, player: int, turn: int, step: int = 0) -> int:
         """A seat's own seed at a moment."""
-        changes = [change.value for change in self._before(player, turn, step) if change.kind == "seed"]
+        changes = [
+            change.effect.seed for change in self._before(player, turn, step) if isinstance(change.effect, NewSeed)
+        ]
         return changes[-1] if changes else derive_seed(self.seed, player)
 
     def script_since(self, player: int, turn: int) -> int:
         """The turn from which the script in a seat has sat there."""
-        return max((change.turn for change in self._before(player, turn, 0) if change.kind == "script"), default=0)
+        return max(
+            (change.turn for change in self._before(player, turn, 0) if isinstance(change.effect, NewScript)), default=0
+        )
 
     def _before(self, player: int, turn: int, step: int) -> list[Intervention]:
-        return [change for change in self.interventions if change.player == player and change[:2] <= (turn, step)]
+        return [change for change in self.interventions if change.player == player and change.moment <= (turn, step)]
 
     def start(self) -> State:
         return self.map.start(self.plants, self.rules)

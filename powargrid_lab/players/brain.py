@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from secrets import token_hex
-from typing import Any, Self
+from typing import Self
 
 from powargrid_lab.errors import AIError
 from powargrid_lab.players.parameters import Value
@@ -15,14 +15,14 @@ from powargrid_lab.players.scripts import Script
 
 @dataclass(eq=False)
 class Brain:
-    """`python` holds functions by their jobs.
+    """The code and parameters of an AI. `python` holds its Python functions by job: `turn`, `cost` or `heuristic`.
 
     Each is None in a loaded match, since Python is never stored, and in a frozen AI, whose `snapshot` has them.
     """
 
     script: Script
     params: dict[str, Value] = field(default_factory=dict)
-    python: Mapping[str, Callable[..., Any] | None] = field(default_factory=dict)
+    python: Mapping[str, Callable[..., object] | None] = field(default_factory=dict)
     version: str | None = None
     snapshot: Snapshot | None = None
     code_digest: str | None = None  # of the Python code, when it was frozen
@@ -35,16 +35,16 @@ class Brain:
 
     @property
     def human(self) -> bool:
-        """With no code at all, a seat's moves come from outside."""
+        """Whether it has no code at all, so that a person makes its moves."""
         return not self.script.files and not self.python
 
     @property
     def has_live_code(self) -> bool:
-        """Whether it holds the user's very functions, which play with whatever their globals are at the time."""
+        """Whether it holds the user's own functions, which see later changes to their globals, and not copies."""
         return any(function is not None for function in self.python.values())
 
     @property
-    def doubt(self) -> str | None:
+    def unrepeatable_reason(self) -> str | None:
         """Why its matches cannot be taken to be repeatable, if they cannot."""
         return "an AI uses Python code, which is not stored" if self.python else None
 
@@ -74,7 +74,7 @@ class Brain:
         thawed.python, thawed.snapshot = self.snapshot.copy(), None
         return thawed
 
-    def function(self, job: str) -> Callable[..., Any] | None:
+    def function(self, job: str) -> Callable[..., object] | None:
         if job in self.python and self.python[job] is None:
             raise AIError("This AI's Python code was not stored with the match, so it cannot play on. Fork with ai=.")
         return self.python.get(job)

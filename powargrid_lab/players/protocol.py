@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.state import State
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.players.log import Message, TurnLog, unpack
+from powargrid_lab.players.orders import Order, orders_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +42,9 @@ class Place(NamedTuple):
     first_turn: int = 0
     opening: Sequence[tuple[int, Move]] = ()
 
-    def orders(self, since: int, now: int) -> list[tuple[int, str, Any]]:
-        """The step, kind and value of the interventions to carry out in turn `now`, if none from `since` has been."""
-        return [
-            (step if turn == now else 0, kind, value.params if kind == "params" else value)
-            for turn, step, player, kind, value in self.interventions
-            if player == self.player and since <= turn <= now and kind != "script"
-        ]
+    def orders(self, since: int, now: int) -> list[Order]:
+        """What to carry out in turn `now`, for a seat that has heard of no intervention from turn `since` onwards."""
+        return orders_for(self.interventions, self.player, since, now)
 
 
 class Player(Protocol):

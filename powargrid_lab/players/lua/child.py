@@ -6,9 +6,9 @@ import sys
 from typing import IO, Any
 
 from powargrid_lab.engine.state import State
-from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.lua import wire
 from powargrid_lab.players.lua.confinement import allow_memory, confine
+from powargrid_lab.players.lua.messages import FirstJob
 from powargrid_lab.players.lua.runtime import Runtime
 from powargrid_lab.players.lua.services import warm_up
 from powargrid_lab.players.protocol import Place
@@ -20,28 +20,29 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     scripts: dict[str, Script] = {}
     runtime = None
 
-    def ask(question: str, details: object) -> Any:
+    def ask(question: object) -> Any:
         try:
-            wire.send(replies, (question, details))
+            wire.send(replies, question)
             return wire.receive(requests)
         except (EOFError, OSError):
             os._exit(0)
 
     wire.send(replies, os.getpid())
     while True:
-        opening, method, *arguments = wire.receive(requests)
-        if opening:
-            forget, digest, source, params, memory, player, seed, budget, moves = opening
-            if forget:
+        job = wire.receive(requests)
+        if isinstance(job, FirstJob):
+            seat, job = job
+            if seat.forget_scripts:
                 scripts.clear()
-            if source:
-                scripts[digest] = Script(*source)
+            if seat.source:
+                scripts[seat.digest] = Script(seat.source.main, seat.source.files, seat.source.edition)
             if runtime:
                 runtime.close()
-            limits = Budget(*budget)
-            allow_memory(limits.megabytes + limits.log_megabytes)
-            runtime = Runtime(scripts[digest], params, Place(State(memory), player, seed, limits, opening=moves), ask)
-        wire.send(replies, (None, getattr(runtime, method)(*arguments)))
+            allow_memory(seat.budget.megabytes + seat.budget.log_megabytes)
+            place = Place(State(seat.memory), seat.player, seat.seed, seat.budget, opening=seat.opening)
+            runtime = Runtime(scripts[seat.digest], seat.params, place, ask)
+        assert runtime
+        wire.send(replies, runtime.do(job))
 
 
 def main() -> None:

@@ -14,10 +14,11 @@ from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.log import Message
+from powargrid_lab.players.lua.messages import Describe, Description, TurnReply
 from powargrid_lab.players.lua.process import SandboxLostError
 from powargrid_lab.players.lua.seat import LuaSeat
 from powargrid_lab.players.parameters import Parameter
-from powargrid_lab.players.protocol import Place, Turn
+from powargrid_lab.players.protocol import Place
 from powargrid_lab.players.scripts import Script
 from powargrid_lab.search.astar import Floats
 
@@ -38,12 +39,12 @@ def load(ai: Brain, state: State, player: int, budget: Budget) -> dict[str, Para
     with closing(LuaSeat(ai, Place(state, player, 0, budget))) as seat:
         seat.catch_up([])
         try:
-            complaint, rows = seat.ask("describe")
+            complaint, parameters = seat.ask(Describe(), Description)
         except SandboxLostError:
-            complaint = f"{ai.script.main} ran out of time while loading."
+            raise ScriptError(f"{ai.script.main} ran out of time while loading.") from None
     if complaint:
         raise ScriptError(complaint)
-    return {row[0]: Parameter(*row) for row in rows}
+    return {parameter.name: parameter for parameter in parameters}
 
 
 def try_loading(script: Script) -> dict[str, Parameter]:
@@ -74,10 +75,10 @@ def searches(
     with closing(LuaSeat(ai, Place(state, state.mover, seed, budget or Budget()))) as seat:
         seat.catch_up([])
         try:
-            fields, found = seat.play([], ("searches",))
+            reply = seat.ask(seat.turn_job([], "searches"), TurnReply)
         except SandboxLostError:
             raise ScriptError(f"{ai.script.main} ran out of time.") from None
-    turn = Turn(state.mover, *fields)
+    turn = seat.turn_of(reply)
     if hear:
         console = turn.log().console
         hear(console[:-1] if turn.fault else console)
@@ -88,7 +89,13 @@ def searches(
         return None if data is None else np.frombuffer(data, dtype).copy()
 
     return [
-        Request(purpose, player, array(cost, float), array(starts, np.int64), array(goals, np.int64), options)
-        for purpose, player, cost, starts, goals, how in found
-        for options in [how | {"h": array(how["h"], float)}]
+        Request(
+            purpose=search.purpose,
+            player=search.player,
+            cost=array(search.cost, float),
+            starts=array(search.starts, np.int64),
+            goals=array(search.goals, np.int64),
+            options={"weight": search.weight, "limit": search.limit, "h": array(search.heuristic, float)},
+        )
+        for search in reply.searches or ()
     ]

@@ -8,7 +8,7 @@ import threading
 import time
 import weakref
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
 
 import psutil
 
@@ -29,6 +29,15 @@ ENVIRONMENT = {
 
 class SandboxLostError(Exception):
     """The process was stopped, or died, before it answered."""
+
+
+@dataclass
+class _Allowance:
+    """The processor time that one request may take."""
+
+    seconds: float
+    used_before: float | None = None  # the process's total at the first check
+    waited: float = 0
 
 
 class Sandbox:
@@ -53,14 +62,14 @@ class Sandbox:
         self.thread = 0
         self.last_used = time.monotonic()
         self.timed_out = False
-        self._allowance: list[float] | None = None
+        self._allowance: _Allowance | None = None
 
-    def ask(self, request: object, cpu_seconds: float) -> Any:
+    def ask(self, request: object, cpu_seconds: float) -> object:
         """Send a request and wait for the reply. After any error or interrupt the process is gone."""
         try:
             if self.pid is None:
                 self.pid = wire.receive(self._replies)
-            self._allowance = [cpu_seconds]
+            self._allowance = _Allowance(cpu_seconds)
             wire.send(self._requests, request)
             return wire.receive(self._replies)
         except BaseException as error:
@@ -74,17 +83,18 @@ class Sandbox:
             self._allowance = None
 
     def check_clock(self) -> None:
-        """Kill the process if the request in hand has used up its time, counted from the first check."""
+        """Kill the process if the current request has used up its time, counted from the first check."""
         allowance = self._allowance
         if allowance is None:
             return
         with suppress(psutil.Error):
             used = sum(psutil.Process(self.pid).cpu_times()[:2])
-            if len(allowance) == 1:
-                allowance += [used, 0]
-            seconds, used_before, waited = allowance
-            allowance[2] += TICK_SECONDS  # not the clock, which runs on while a laptop sleeps
-            if (used - used_before > seconds or waited > PATIENCE * seconds) and allowance is self._allowance:
+            if allowance.used_before is None:
+                allowance.used_before = used
+            is_spent = used - allowance.used_before > allowance.seconds
+            is_stuck = allowance.waited > PATIENCE * allowance.seconds
+            allowance.waited += TICK_SECONDS  # not the clock, which runs on while a laptop sleeps
+            if (is_spent or is_stuck) and allowance is self._allowance:
                 self.timed_out = True
                 self._process.kill()
 

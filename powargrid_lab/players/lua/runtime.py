@@ -8,11 +8,24 @@ from lupa.lua52 import LuaRuntime
 
 from powargrid_lab.engine import missions
 from powargrid_lab.engine import names as n
+from powargrid_lab.players.interventions import NewSeed
 from powargrid_lab.players.log import WHAT_IF, LogWriter
 from powargrid_lab.players.lua import bytecode, outline, services
 from powargrid_lab.players.lua.compiler import compile_lua, host_module
+from powargrid_lab.players.lua.messages import (
+    Describe,
+    Description,
+    Frame,
+    Job,
+    Outline,
+    Paused,
+    PlayTurn,
+    ProfileRow,
+    TurnReply,
+)
 from powargrid_lab.players.lua.services import Ask, Services, text
-from powargrid_lab.players.parameters import Value
+from powargrid_lab.players.orders import OrderQueue
+from powargrid_lab.players.parameters import Parameter, Value
 from powargrid_lab.players.protocol import Place
 from powargrid_lab.players.scripts import Script
 
@@ -21,10 +34,14 @@ MEGABYTE = 2**20
 
 class Runtime:
     def __init__(self, script: Script, params: Mapping[str, Value], place: Place, ask: Ask) -> None:
-        state, player, seed, budget, self._opening = *place[:4], place.opening
-        self._state, self._budget, self._ask, self._logged = state, budget, ask, 0
-        self._services = Services(script, state.copy(), player, seed, ask)
-        self._orders: list[tuple[int, str, Any]] = []
+        state, budget = place.start, place.budget
+        self._state = state
+        self._budget = budget
+        self._opening = place.opening
+        self._ask = ask
+        self._logged_bytes = 0
+        self._services = Services(script, state.copy(), place.player, place.seed, ask)
+        self._orders = OrderQueue()
         self._lua = LuaRuntime(
             encoding=None,
             register_eval=False,
@@ -44,8 +61,8 @@ class Runtime:
             "teams": state.each_player("team"),
             "terrain": state.tiles["terrain"].tobytes(),
             "width": state.width,
-            "me": player,
-            "seed": seed % 2**52,
+            "me": place.player,
+            "seed": place.seed % 2**52,
             "budget": budget.instructions,
             "megabytes": budget.megabytes,
             "kinds": n.KINDS,
@@ -59,101 +76,107 @@ class Runtime:
         boot = self._lua.globals()[b"load"](host_module(b"main"))
         self._host = {text(name): function for name, function in boot(host_module, self._table(setup)).items()}
 
-    def turn(self, news: list[int], orders: list[tuple[int, str, Any]], mode: tuple[Any, ...] | None) -> Any:
-        """Apply everyone's actions since the last request, then play a turn on a copy of the position.
+    def do(self, job: Job) -> TurnReply | Description | Outline:
+        if isinstance(job, PlayTurn):
+            return self._turn(job)
+        return self._describe() if isinstance(job, Describe) else self._prepare_debugging()
 
-        `orders` are the step, kind and value of interventions. A `mode` watches the turn: it is
-        `("searches",)`, `("profile", step)` or `("debug",)`.
-        """
-        self._state.apply_all(news)
+    def _turn(self, job: PlayTurn) -> TurnReply:
+        """Play a turn on a copy of the position."""
+        self._state.apply_all(job.new_actions)
         trial = self._services.writer.state
         trial.become(self._state)
         writer = self._services.writer = LogWriter(trial)
         writer.open_with(self._opening)
-        self._services.found, self._services.keep_searches = [], mode == ("searches",)
-        if self._orders:  # the last turn ended before these were due
-            orders = [(0, kind, value) for _, kind, value in self._orders if kind in ("params", "seed")] + orders
-        self._orders = sorted(orders, key=lambda order: (order[1] != "force", order[0]))
+        self._services.reported = []
+        self._services.searches = [] if job.watch == "searches" else None
+        self._orders.start_turn(job.orders)
         fault, explanation, source, instructions, unrepeatable, decisions = self._host["turn"](
-            len(writer.actions), bool(orders), *_encoded(mode) if mode else ()
+            len(writer.actions), bool(self._orders), job.watch and job.watch.encode(), job.sample_every
         )
         codes = writer.finish(text(fault), text(explanation), text(source))
         log = writer.pack(decisions)
-        self._logged += len(log)
-        if self._logged > self._budget.log_megabytes * MEGABYTE and not fault:
+        self._logged_bytes += len(log)
+        if self._logged_bytes > self._budget.log_megabytes * MEGABYTE and not fault:
             fault = "memory"
             writer.actions.pop()
             codes = writer.finish(fault, f"The script's log has passed its limit of {self._budget.log_megabytes} MB.")
             log = writer.pack(decisions)
-        return (codes, log, instructions, text(fault), text(unrepeatable)), self._services.found
+        profile = [ProfileRow(*row) for row in self._services.reported] if job.watch == "profile" else None
+        return TurnReply(codes, log, instructions, text(fault), text(unrepeatable), self._services.searches, profile)
 
-    def describe(self) -> tuple[str | None, list[tuple[Any, ...]]]:
-        """Load the script. Returns what is wrong with it, if anything is, and its parameters."""
+    def _describe(self) -> Description:
         complaint = text(self._host["describe"]())
-        return complaint, [(*row[:6], row[6:]) for row in self._services.found]
+        parameters = [
+            Parameter(name, default, description, low, high, whole, tuple(choices))
+            for name, default, description, low, high, whole, *choices in self._services.reported
+        ]
+        return Description(complaint, parameters)
 
-    def prepare_debugging(self) -> tuple[dict[str, list[tuple[int, int, list[int]]]], list[str]]:
-        """Keep the file-level locals of whatever loads from now on.
-
-        Returns each file's spans, and the names that the script has as locals and never sets as globals.
-        """
+    def _prepare_debugging(self) -> Outline:
         self._services.keep_file_locals = True
         chunks = {file: compile_lua(source, b"@")[0] for file, source in self._services.script.files.items()}
         files = {file: bytecode.read(chunk) for file, chunk in chunks.items() if chunk}
         names = {name for main in files.values() for name in outline.local_names(main)}
         names -= {name for main in files.values() for name in outline.assigned_globals(main)}
-        spans = {file: [(span.first, span.last, span.stops) for span in outline.spans(files[file])] for file in files}
-        return spans, sorted(name.decode() for name in names)
+        spans = {file: outline.spans(main) for file, main in files.items()}
+        return Outline(spans, sorted(name.decode() for name in names))
 
     def close(self) -> None:
         """Lua refers to this object, and a cycle across the boundary would never be collected."""
         vars(self).clear()
 
-    def _obey(self, interrupted: bool) -> tuple[Any, ...]:
+    def _obey(self, interrupted: bool) -> tuple[int, bool, bool]:
         """Carry out the interventions that are due; a move only once the script has been `interrupted`.
 
         Returns the number of actions so far, whether a move is waiting, and whether one has ended the turn.
         """
         writer = self._services.writer
-        while self._orders and (self._orders[0][0] <= len(writer.actions) or self._orders[0][1] == "force"):
-            _, kind, value = self._orders[0]
-            if kind == "move" and not interrupted:
-                return len(writer.actions), True, False
-            del self._orders[0]
-            if kind == "params":
-                self._host["setParameters"](self._table(value))
-            elif kind == "seed":
-                self._services.seed = value
-                self._host["reseed"](value % 2**52)
-            elif kind == "force":
-                self._host["force"](*value)
-            elif value[0] == "end":
-                return len(writer.actions), False, True
-            else:
-                writer.act(*value, None, None, WHAT_IF)
-        return len(writer.actions), False, False
+        for choice in self._orders.take_forced():
+            self._host["force"](choice.decision, choice.candidate)
+        while True:
+            step = len(writer.actions)
+            while setting := self._orders.take_setting(step):
+                if isinstance(setting, NewSeed):
+                    self._services.seed = setting.seed
+                    self._host["reseed"](setting.seed % 2**52)
+                else:
+                    self._host["setParameters"](self._table(setting.params))
+            move = self._orders.take_move(step) if interrupted else None
+            if move is None:
+                return step, self._orders.move_is_due(step), False
+            if move.action == "end":
+                return step, False, True
+            writer.act(*move, source=WHAT_IF)
 
-    def _pause(self, reason: bytes, *details: Any) -> tuple[Any, ...]:
+    def _pause(self, reason: bytes, *details: Any) -> tuple[object, ...]:
         """Tell the debugger where the script stands, or an expression's value, and wait for a command."""
-        writer, found = self._services.writer, self._services.found
+        writer = self._services.writer
         if reason == b"value":
-            command, arguments = self._ask("pause", text(details[0]))
+            command = self._ask(text(details[0]))
         else:
             decisions, fault, explanation, source = details
-            frames: list[Any] = []
-            for kind, *row in found:
-                if kind == "frame":
-                    frames.append((*row, {}, {}))
-                else:
-                    frames[-1][3 if kind == "local" else 4][row[0]] = row[1]
-            found.clear()
             if fault:
                 writer.console.append((len(writer.actions), "error", text(explanation), text(source)))
-            turn = (writer.codes, writer.pack(decisions), 0, text(fault))
-            command, arguments = self._ask("pause", (text(reason), frames, bytes(writer.state.memory), turn))
-        return command.encode(), *_encoded(arguments)
+            so_far = TurnReply(writer.codes, writer.pack(decisions), 0, text(fault))
+            command = self._ask(Paused(text(reason), self._take_stack(), bytes(writer.state.memory), so_far))
+        return command.name.encode(), *_encoded(command.arguments)
 
-    def _table(self, value: Any) -> Any:
+    def _take_stack(self) -> list[Frame]:
+        """The stack that `host/debugger.lua` has reported: a row for each frame, followed by one for each variable."""
+        stack: list[Frame] = []
+        for kind, *fields in self._services.reported:
+            if kind == "frame":
+                file, line, function = fields
+                stack.append(Frame(file, line, function, locals={}, upvalues={}))
+            else:
+                name, value = fields
+                variables = stack[-1].locals if kind == "local" else stack[-1].upvalues
+                variables[name] = value
+        self._services.reported.clear()
+        return stack
+
+    def _table(self, value: object) -> object:
         return self._lua.table_from(_encoded(value), recursive=True)
 
     def _lock(self) -> None:
@@ -162,13 +185,13 @@ class Runtime:
     def _unlock(self) -> None:
         self._lua.set_max_memory(0)
 
-    def _unlocking(self, service: Callable[..., Any]) -> Callable[..., Any]:
+    def _unlocking(self, service: Callable[..., object]) -> Callable[..., object]:
         """lupa aborts if a value that Python pushes crosses the memory limit.
 
         So a service lifts the limit, and the Lua that called it puts it back with `lock`.
         """
 
-        def call(*arguments: Any) -> Any:
+        def call(*arguments: object) -> object:
             self._lua.set_max_memory(0)
             return service(*arguments)
 

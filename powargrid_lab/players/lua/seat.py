@@ -1,17 +1,29 @@
 """A seat played by a Lua script in a sandbox process."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, replace
-from typing import Any
+from dataclasses import replace
+from typing import TypeVar
 
 from powargrid_lab.engine.state import State
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.log import LogWriter
+from powargrid_lab.players.lua.messages import (
+    FirstJob,
+    GridQuestion,
+    Job,
+    NewSeat,
+    PlayTurn,
+    ScriptSource,
+    TurnReply,
+    Watch,
+)
 from powargrid_lab.players.lua.process import POOL, Sandbox, SandboxLostError
 from powargrid_lab.players.protocol import Place, Turn
 from powargrid_lab.players.python import grids
 
 MAX_REMEMBERED_SCRIPTS = 32
+
+Reply = TypeVar("Reply")
 
 
 class LuaSeat:
@@ -25,21 +37,21 @@ class LuaSeat:
         self._ai, self._place, self.player, self._budget = ai, place, place.player, place.budget
         self._thawed = ai.thawed()
         self.box: Sandbox | None = None
-        self._unopened = True  # the process has yet to hear of this seat
-        self._told = 0  # how many turns of the history it knows
+        self._needs_new_seat = True  # the process has yet to hear of this seat
+        self._turns_sent = 0
         self._next = 0  # the first turn that it has not played or seen played
 
     def turn(self, history: Sequence[Turn], state: State) -> Turn:
         for _ in range(2):
             try:
                 differed = self.catch_up(history)
-                turn = Turn(self.player, *self.play(history)[0])
+                turn = self.turn_of(self.ask(self.turn_job(history), TurnReply))
             except SandboxLostError:
                 continue
             finally:
                 self.rest()
-            doubt = "a script played an earlier turn differently" if differed else self._ai.doubt
-            return replace(turn, unrepeatable=doubt) if doubt else turn
+            reason = "a script played an earlier turn differently" if differed else self._ai.unrepeatable_reason
+            return replace(turn, unrepeatable=reason) if reason else turn
         writer = LogWriter(state)
         what = f"used over {self._budget.cpu_seconds:g} s of processor time in one turn"
         if not (self.box and self.box.timed_out):
@@ -54,39 +66,46 @@ class LuaSeat:
         """
         self.box, kept = POOL.borrow(self, self.box)
         if not kept or self._next > len(history):
-            self._thawed = self._thawed if self._unopened else self._ai.thawed()  # its Python starts again too
-            self._unopened, self._told, self._next = True, 0, self._place.first_turn
+            self._thawed = self._thawed if self._needs_new_seat else self._ai.thawed()  # its Python starts again too
+            self._needs_new_seat, self._turns_sent, self._next = True, 0, self._place.first_turn
         differed = False
         for index in range(self._next, len(history)):
             if history[index].player == self.player:
-                differed |= self.play(history[:index])[0][0] != history[index].codes
+                reply = self.ask(self.turn_job(history[:index]), TurnReply)
+                differed |= reply.codes != history[index].codes
         return differed
 
-    def play(self, history: Sequence[Turn], mode: tuple[Any, ...] | None = None, slower: float = 1) -> Any:
-        """Play the turn after `history`. Returns the fields of a Turn, and whatever a `mode` finds."""
+    def turn_job(
+        self, history: Sequence[Turn], watch: Watch | None = None, sample_every: int | None = None
+    ) -> PlayTurn:
+        """The job of playing the turn after `history`. The seat counts it as done, so pass it to `ask`."""
         now = len(history)
-        news = [code for turn in history[self._told :] for code in turn.codes]
+        new_actions = [code for turn in history[self._turns_sent :] for code in turn.codes]
         orders = self._place.orders(self._next, now)
-        self._told, self._next = now, now + 1
-        return self.ask("turn", news, orders, mode, slower=slower)
+        self._turns_sent, self._next = now, now + 1
+        return PlayTurn(new_actions, orders, watch, sample_every)
 
-    def ask(self, *request: object, slower: float = 1) -> Any:
-        """Call a method of the seat's Runtime."""
-        opening = self._opening() if self._unopened else None
-        self._unopened = False
-        return self.answer((opening, *request), slower)
+    def turn_of(self, reply: TurnReply) -> Turn:
+        return Turn(self.player, reply.codes, reply.packed_log, reply.instructions, reply.fault, reply.unrepeatable)
 
-    def answer(self, message: object, slower: float = 1) -> Any:
+    def ask(self, job: Job, expected: type[Reply], slower: float = 1) -> Reply:
+        """Have the seat's Runtime do a job. It may take `slower` times the budget's seconds."""
+        message = FirstJob(self._new_seat(), job) if self._needs_new_seat else job
+        self._needs_new_seat = False
+        return self.exchange(message, expected, slower)
+
+    def exchange(self, message: object, expected: type[Reply], slower: float = 1) -> Reply:
         """Send a message, and answer questions for Python until the script finishes or pauses."""
         assert self.box
         try:
-            question, reply = self.box.ask(message, self._budget.cpu_seconds * slower)
-            while question == "grid":
-                grid = grids.evaluate(self._thawed.function(reply[0]), *reply)
-                question, reply = self.box.ask(grid, self._budget.cpu_seconds * slower)
+            reply = self.box.ask(message, self._budget.cpu_seconds * slower)
+            while isinstance(reply, GridQuestion):
+                grid = grids.evaluate(self._thawed.function(reply.job), reply.job, reply.memory, reply.goals)
+                reply = self.box.ask(grid, self._budget.cpu_seconds * slower)
         except BaseException:
             self.box.stop()  # it may be waiting for an answer that will not come
             raise
+        assert isinstance(reply, expected)
         return reply
 
     def rest(self) -> None:
@@ -98,15 +117,22 @@ class LuaSeat:
             self.rest()
             POOL.release(self, self.box)
 
-    def _opening(self) -> tuple[Any, ...]:
+    def _new_seat(self) -> NewSeat:
         assert self.box
         script, known = self._ai.script, self.box.scripts
         forget = len(known) >= MAX_REMEMBERED_SCRIPTS
         if forget:
             known.clear()
-        source = None if script.digest in known else (script.main, dict(script.files), script.edition)
+        source = None if script.digest in known else ScriptSource(script.main, dict(script.files), script.edition)
         known.add(script.digest)
-        place = self._place
-        moves = [(round, tuple(move)) for round, move in place.opening]
-        match = (bytes(place.start.memory), self.player, place.seed, astuple(self._budget), moves)
-        return (forget, script.digest, source, self._ai.params, *match)
+        return NewSeat(
+            forget_scripts=forget,
+            digest=script.digest,
+            source=source,
+            params=self._ai.params,
+            memory=bytes(self._place.start.memory),
+            player=self.player,
+            seed=self._place.seed,
+            budget=self._budget,
+            opening=[(round, move) for round, move in self._place.opening],
+        )

@@ -13,12 +13,13 @@ from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.lua import emptiness, hints, outline, snapshot
 from powargrid_lab.players.lua.compiler import compile_lua
+from powargrid_lab.players.lua.messages import GridQuestion, SearchInput
 from powargrid_lab.players.scripts import Script
 from powargrid_lab.search import board_costs
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.searcher import Searcher
 
-Ask = Callable[[str, Any], Any]  # puts a question to the caller in the middle of a turn, and waits
+Ask = Callable[[object], Any]  # puts a question to the caller in the middle of a turn, and waits
 
 NAMES = ("act", "changes", "prices", "say", "search", "draw", "module", "advise", "report")
 _NO_TILES = np.empty(0, np.int64)
@@ -34,8 +35,8 @@ class Services:
     def __init__(self, script: Script, state: State, player: int, seed: int, ask: Ask) -> None:
         self.script, self.player, self.seed, self._ask = script, player, seed, ask
         self.writer = LogWriter(state)
-        self.found: list[tuple[Any, ...]] = []  # for the caller: parameters, searches, a profile or a stack
-        self.keep_searches = False
+        self.reported: list[tuple[Any, ...]] = []  # the rows that Lua has sent: parameters, a profile or a stack
+        self.searches: list[SearchInput] | None = None  # a list while the caller wants them kept
         self.keep_file_locals = False  # for the debugger
         size = len(state.tiles)
         self._seen = np.zeros(size, np.int64)
@@ -48,8 +49,16 @@ class Services:
         return tuple(out[: snapshot.changes(state.games, state.tiles, self.player, self._seen, out)].tolist())
 
     def act(
-        self, action: bytes, x: Any, y: Any, piece: Any, direction: Any, decision: Any, candidate: Any, source: Any
-    ) -> tuple[Any, ...]:
+        self,
+        action: bytes,
+        x: object,
+        y: object,
+        piece: object,
+        direction: object,
+        decision: int | None,
+        candidate: int | None,
+        source: bytes | None,
+    ) -> tuple[bytes | int, ...]:
         """Answer with the reason for a refusal, or with what has changed."""
         reason = self.writer.act(
             action.decode(), text(x), text(y), text(piece), text(direction), decision, candidate, text(source)
@@ -68,13 +77,25 @@ class Services:
         self.writer.draw(text(kind), text(name), _tiles(tiles).tolist(), [*map(float, (values or b"").split())])
 
     def search(
-        self, purpose: bytes, player: int, starts: bytes | None, goals: bytes, avoid: bytes, *how: Any
-    ) -> tuple[Any, ...]:
+        self,
+        purpose: bytes,
+        player: int,
+        starts: bytes | None,
+        goals: bytes,
+        avoid: bytes,
+        flood: bool,
+        limit: float,
+        weight: float,
+        jitter: float,
+        heuristic: bytes | None,
+        own: Any,
+        empty: float | None,
+        enemy: float,
+    ) -> tuple[bytes | float, ...]:
         """Answer with the tiles expanded, then a route's cost and tiles or, for a flood, each goal's cost."""
-        flood, limit, weight, jitter, heuristic, own, empty, enemy = how
         state, searcher, cost, wanted = self.writer.state, self._searcher, self._cost, _tiles(goals)
         try:
-            h = heuristic and self._grid("heuristic", heuristic, wanted)
+            h = self._grid("heuristic", heuristic, wanted) if heuristic else None
             if empty is None:
                 cost[:] = self._grid("cost", own, wanted)
             else:
@@ -87,19 +108,29 @@ class Services:
         else:
             sources = _tiles(starts)
         targets = _NO_TILES if flood else wanted
-        if self.keep_searches:
-            options = {"weight": weight, "limit": limit, "h": None if h is None else h.tobytes()}
-            self.found.append((text(purpose), player, cost.tobytes(), sources.tobytes(), targets.tobytes(), options))
+        if self.searches is not None:
+            self.searches.append(
+                SearchInput(
+                    purpose=text(purpose),
+                    player=player,
+                    cost=cost.tobytes(),
+                    starts=sources.tobytes(),
+                    goals=targets.tobytes(),
+                    weight=weight,
+                    limit=limit,
+                    heuristic=None if h is None else h.tobytes(),
+                )
+            )
         path = searcher.run(cost, sources, targets, weight=weight, limit=limit, h=h).tolist()
         total, expanded = searcher.cost if path else None, searcher.expanded
-        self.writer.searches.append((len(self.writer.actions), text(purpose), total, expanded, path))
+        self.writer.searched(text(purpose), total, expanded, path)
         return (expanded, *searcher.g[wanted].tolist()) if flood else (expanded, total or 0, *path)
 
     def _grid(self, job: str, values: bytes, goals: Ints) -> Floats:
         """The numbers that Lua wrote out, or those of the AI's Python function."""
         if values != b"python":
             return np.array(values.split(), float)
-        answer = self._ask("grid", (job, bytes(self.writer.state.memory), goals.tolist()))
+        answer = self._ask(GridQuestion(job, bytes(self.writer.state.memory), goals.tolist()))
         if isinstance(answer, str):
             raise ScriptError(answer)
         return np.frombuffer(answer).copy()
@@ -120,8 +151,8 @@ class Services:
     def advise(self, explanation: bytes, host_names: bytes) -> bytes:
         return hints.for_fault(text(explanation), self.script, text(host_names)).encode()
 
-    def report(self, *fields: Any) -> None:
-        self.found.append(tuple(map(text, fields)))
+    def report(self, *fields: object) -> None:
+        self.reported.append(tuple(map(text, fields)))
 
 
 def _tiles(packed: bytes) -> Ints:

@@ -106,9 +106,7 @@ class Game(Queries):
         starts = np.argwhere((self.own & (self.distance >= 0)).T).tolist() if starts is None else starts
         path = find_path(grid, starts, goals)
         tiles = [y * state.width + x for x, y in path.tiles]
-        self._writer.searches.append(
-            (len(self._writer.actions), str(purpose), path.cost if tiles else None, path.expanded, tiles)
-        )
+        self._writer.searched(str(purpose), path.cost if tiles else None, path.expanded, tiles)
         return path
 
     def print(self, *values: object, level: str = "info") -> None:

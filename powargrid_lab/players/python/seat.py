@@ -9,7 +9,9 @@ from typing import Any
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import AIError
 from powargrid_lab.players.brain import Brain
+from powargrid_lab.players.interventions import NewSeed
 from powargrid_lab.players.log import WHAT_IF, LogWriter
+from powargrid_lab.players.orders import OrderQueue
 from powargrid_lab.players.parameters import Parameter
 from powargrid_lab.players.protocol import Place, Turn
 from powargrid_lab.players.python.game import Game, source_of
@@ -34,7 +36,7 @@ def agent_name(agent: object) -> str:
     return agent_name(agent.func) if isinstance(agent, partial) else getattr(agent, "__name__", type(agent).__name__)
 
 
-def agent_parameters(agent: Any) -> dict[str, Parameter]:
+def agent_parameters(agent: object) -> dict[str, Parameter]:
     """A function's, or a class's constructor's, arguments that have plain defaults."""
     arguments = inspect.signature(agent).parameters.values() if callable(agent) else ()
     return {
@@ -66,7 +68,7 @@ class PythonSeat:
         self._params, self._seed, self._next = self._ai.params, self._place.seed, self._place.first_turn
         self._instance: Any = None
         self._thawed = self._ai.thawed()
-        self._orders: list[tuple[int, str, Any]] = []
+        self._orders = OrderQueue()
 
     def turn(self, history: Sequence[Turn], state: State) -> Turn:
         if self._next > len(history):  # its last turn was interrupted, so its memory cannot be trusted
@@ -80,10 +82,14 @@ class PythonSeat:
         return self._play(len(history), state)
 
     def close(self) -> None:
-        """It holds no process."""
+        """Do nothing, since a Python seat holds no process."""
 
     def _has_memory(self) -> bool:
-        """A frozen function may remember in its copy of the globals. A live one's are not ours to play again."""
+        """Whether the agent must replay its earlier turns to rebuild what it remembers.
+
+        A frozen function may remember things in its copy of the globals. A live function's globals are the user's,
+        so replaying would change them twice.
+        """
         agent = self._thawed.function("turn")
         if inspect.isfunction(agent):
             return self._ai.snapshot is not None and is_users(agent.__module__)
@@ -91,11 +97,9 @@ class PythonSeat:
 
     def _play(self, number: int, state: State) -> Turn:
         agent = self._thawed.function("turn")
-        late = [(0, kind, value) for _, kind, value in self._orders if kind in ("params", "seed")]
-        past = [order for order in self._place.orders(self._next, number - 1) if order[1] in ("params", "seed")]
-        self._orders = late + [(0, *order[1:]) for order in past] + self._place.orders(number, number)
+        self._orders.start_turn(self._place.orders(self._next, number))
         self._next = number + 1
-        forced = dict(value for _, kind, value in self._orders if kind == "force")
+        forced = {choice.decision: choice.candidate for choice in self._orders.take_forced()}
         writer = LogWriter(state.copy())
         writer.open_with(self._place.opening)
         self._obey(writer)
@@ -111,10 +115,12 @@ class PythonSeat:
             if fault or not self._obey(writer):
                 break
         codes = writer.finish(fault, explanation, source)
-        return Turn(self._place.player, codes, writer.pack(game._decision_rows()), 0, fault, self._ai.doubt)
+        return Turn(
+            self._place.player, codes, writer.pack(game._decision_rows()), 0, fault, self._ai.unrepeatable_reason
+        )
 
-    def _think(self, agent: Callable[..., Any], game: Game) -> None:
-        """A class is made, and an object is copied, once for each match."""
+    def _think(self, agent: Callable[..., object], game: Game) -> None:
+        """Call the agent. A class is instantiated, or an object copied, once for each match."""
         if inspect.isfunction(agent):
             agent(game, **self._params)
         elif inspect.isclass(agent):
@@ -131,24 +137,20 @@ class PythonSeat:
 
     def _obey(self, writer: LogWriter) -> bool:
         """Carry out the interventions that are due, up to the next move. Returns whether a move is due."""
-        while self._orders and self._orders[0][0] <= len(writer.actions):
-            _, kind, value = self._orders[0]
-            if kind == "move":
-                return True
-            del self._orders[0]
-            if kind == "seed":
-                self._seed = value
-            elif kind == "params":
-                self._params = value
-                for name in value if self._instance is not None else ():
-                    setattr(self._instance, name, value[name])
-        return False
+        while setting := self._orders.take_setting(len(writer.actions)):
+            if isinstance(setting, NewSeed):
+                self._seed = setting.seed
+            else:
+                self._params = setting.params
+                if self._instance is not None:
+                    for name, value in setting.params.items():
+                        setattr(self._instance, name, value)
+        return self._orders.move_is_due(len(writer.actions))
 
     def _make_moves(self, writer: LogWriter) -> bool:
         """Make the moves that are due. Returns whether one ended the turn."""
-        while self._obey(writer):
-            move = self._orders.pop(0)[2]
-            if move[0] == "end":
+        while self._obey(writer) and (move := self._orders.take_move(len(writer.actions))):
+            if move.action == "end":
                 return True
-            writer.act(*move, None, None, None if self._ai.human else WHAT_IF)
+            writer.act(*move, source=None if self._ai.human else WHAT_IF)
         return False
