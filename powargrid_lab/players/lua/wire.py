@@ -12,7 +12,7 @@ from powargrid_lab.players.lua import messages
 from powargrid_lab.players.orders import ParamValues
 
 # The records that `messages` defines or imports, and those that an Order holds.
-_RECORDS = {
+_RECORDS: dict[str, Any] = {
     record.__name__: record
     for record in (*vars(messages).values(), ForcedChoice, NewSeed, ParamValues)
     if isinstance(record, type) and hasattr(record, "__match_args__")
@@ -22,14 +22,25 @@ _BARE_TUPLE = ""  # stands in the place of a class's name
 
 
 def send(pipe: IO[bytes], message: object) -> None:
-    data = marshal.dumps(_flattened(message))
+    data = _encoded(message)
     pipe.write(len(data).to_bytes(4, "little") + data)
     pipe.flush()
 
 
 def receive(pipe: IO[bytes]) -> Any:
     """The next message. Raises EOFError if the other end has gone."""
-    return _rebuilt(marshal.loads(pipe.read(int.from_bytes(pipe.read(4), "little"))))
+    name, content = marshal.loads(pipe.read(int.from_bytes(pipe.read(4), "little")))
+    return _RECORDS[name]._make(content) if name else _rebuilt(content)
+
+
+def _encoded(message: object) -> bytes:
+    """Most messages are a record of plain fields. Those are not walked, which would slow a quick turn by a tenth."""
+    if isinstance(message, tuple):
+        try:
+            return marshal.dumps((type(message).__name__, message[:]))
+        except ValueError:  # it holds another record
+            pass
+    return marshal.dumps((None, _flattened(message)))
 
 
 def _flattened(value: Any) -> Any:
