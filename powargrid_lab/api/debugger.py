@@ -14,7 +14,8 @@ from powargrid_lab.play.record import Record
 from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.players.ai import AILike
 from powargrid_lab.players.log import Action
-from powargrid_lab.players.lua.debugging import Frame, PausedTurn
+from powargrid_lab.players.lua.debugging import PausedTurn
+from powargrid_lab.players.lua.messages import Frame
 from powargrid_lab.util.arguments import whole_number
 from powargrid_lab.util.copying import Live
 from powargrid_lab.views.scenes import scene

@@ -57,7 +57,7 @@ class Cursor:
         with STEPPING:
             if self._ensure_turn():
                 self.moment = self.timeline.after(self.moment)
-            elif pending := self.timeline.in_hand:
+            elif pending := self.timeline.pending_turn:
                 self.moment = min(pending, Moment(pending.turn, self.moment.step + 1))
         self._refresh_watchers()
 
@@ -83,7 +83,7 @@ class Cursor:
 
     def follow_human(self) -> None:
         """Stand after the last move of a human's unfinished turn, if there is such a turn."""
-        self.moment = self.timeline.in_hand or self.moment
+        self.moment = self.timeline.pending_turn or self.moment
         self._refresh_watchers()
 
     def reload(self, player: int | None = None, ai: "AILike | None" = None) -> None:
@@ -115,7 +115,7 @@ class Cursor:
             if has_turn := self._ensure_turn():
                 self.moment = Moment(self.moment.turn + 1)
             else:
-                self.moment = self.timeline.in_hand or self.moment
+                self.moment = self.timeline.pending_turn or self.moment
         return has_turn
 
     def _ensure_turn(self) -> bool:

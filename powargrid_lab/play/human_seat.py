@@ -15,7 +15,7 @@ class HumanSeat:
     @property
     def waiting(self) -> bool:
         """Whether the cursor stands where a human is to move."""
-        return self._cursor.moment == self._cursor.timeline.in_hand
+        return self._cursor.moment == self._cursor.timeline.pending_turn
 
     def act(self, move: Move) -> Answer:
         """Make a move, or answer why it was refused."""

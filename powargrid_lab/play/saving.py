@@ -52,7 +52,7 @@ def load(path: str | PathLike[str]) -> tuple[Record, Moment]:
         with archive.open(TURNS) as lines:
             for line in lines:
                 record.append(turn_from_json(json.loads(line)))
-        moment, latest = Moment(*head["moment"]), Timeline(record).in_hand or Moment(len(record.turns))
+        moment, latest = Moment(*head["moment"]), Timeline(record).pending_turn or Moment(len(record.turns))
         if head["result"] != (record.result and asdict(record.result)) or moment > latest:
             raise ValueError("its turns do not lead to the end that it states")
         return record, moment

@@ -113,7 +113,7 @@ class Timeline:
         return self._drafted[1]
 
     @property
-    def in_hand(self) -> Moment | None:
+    def pending_turn(self) -> Moment | None:
         """The moment at which the record waits for a human, if it does."""
         if not self.record.waiting:
             return None

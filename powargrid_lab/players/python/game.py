@@ -79,7 +79,8 @@ class Game(Queries):
         if move[0] == "end":
             raise ArgumentError("An agent ends its turn by returning.")
         self._before_action()
-        reason = self._writer.act(*(_plain(value) for value in Move(*move)), *self._origin, _source())
+        action, x, y, piece, direction = map(_plain, Move(*move))
+        reason = self._writer.act(action, x, y, piece, direction, *self._origin, _source())
         return Answer(reason is None, reason)
 
     def decision(self, kind: str) -> "Decision":

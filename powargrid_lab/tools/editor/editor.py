@@ -13,6 +13,7 @@ from powargrid_lab.engine.maps import map_checks
 from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.maps.map_files import MapLike, load_map, users_file
 from powargrid_lab.engine.missions import Objectives
+from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.rules import MAX_ROUNDS
 from powargrid_lab.errors import ArgumentError, FileError, MapError, unknown
 from powargrid_lab.players.ai import AILike, bundled_ais
@@ -274,7 +275,7 @@ class MapEditor(Independent):
 
 
 def _has_human_moves(match: Match) -> bool:
-    return any(change.kind == "move" for change in match._record.setup.interventions)
+    return any(isinstance(change.effect, Move) for change in match._record.setup.interventions)
 
 
 def _checked_size(width: int, height: int) -> tuple[int, int]:

@@ -42,7 +42,7 @@ def options(timeline: Timeline, reached: Moment) -> Options:
     always: Options = {"reached": reached, "goal": "" if you is None else in_words.goal(timeline.record.start, you)}
     if scene.result(timeline, reached):
         return {**always, "stage": "over", **_ending(timeline, state, humans)}
-    if reached != timeline.in_hand:
+    if reached != timeline.pending_turn:
         return {**always, "stage": "paused"}
     available, rules = list(offers(state)), state.rules
     return {

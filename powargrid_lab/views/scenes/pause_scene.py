@@ -7,7 +7,8 @@ from typing import TypedDict
 from powargrid_lab.play import listing
 from powargrid_lab.play.listing import Excerpt, clipped
 from powargrid_lab.players.ai import AI
-from powargrid_lab.players.lua.debugging import Frame, Pause
+from powargrid_lab.players.lua.debugging import Pause
+from powargrid_lab.players.lua.messages import Frame
 from powargrid_lab.views.scenes import records, scene
 from powargrid_lab.views.scenes.records import ActionCaption, Message, Path, Position
 

@@ -91,7 +91,7 @@ def progress(timeline: Timeline, reached: Moment) -> Progress:
         "result": result(timeline, reached),
         "faulted": faulted,
         "unreadable": unreadable(timeline.record.setup, reached.turn),
-        "waiting": reached == timeline.in_hand,
+        "waiting": reached == timeline.pending_turn,
     }
 
 
