@@ -1,10 +1,11 @@
 """The columns of a match's tables. Each table has a record for its rows, and each field is a column."""
 
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple, TypeAlias, get_args, get_origin
 
 from powargrid_lab.engine import names as n
 
-Dtype: TypeAlias = str | tuple[str, ...]  # a pandas dtype, or the categories of a column that has a fixed set
+Dtype: TypeAlias = str | Sequence[str]  # a pandas dtype, or the categories of a column that has a fixed set
 Columns: TypeAlias = dict[str, Dtype]
 
 _DTYPES: dict[object, Dtype] = {

@@ -19,8 +19,8 @@ def frame(columns: Columns, rows: Iterable[tuple[object, ...]]) -> pd.DataFrame:
 
 
 def _column(kind: Dtype, values: Sequence[Any]) -> Any:
-    if kind == "category" or isinstance(kind, tuple):
-        categories = kind if isinstance(kind, tuple) else sorted(set(values) - {None})
+    if kind == "category" or not isinstance(kind, str):
+        categories = sorted(set(values) - {None}) if kind == "category" else kind
         codes = {None: -1} | {category: code for code, category in enumerate(categories)}
         return pd.Categorical.from_codes(
             np.fromiter(map(codes.__getitem__, values), np.int32, len(values)), pd.Index(categories, dtype=str)
