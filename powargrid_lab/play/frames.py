@@ -1,6 +1,6 @@
 """Rows to pandas frames with the right dtypes, even when there are none."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from pandas.api.types import union_categoricals
 from powargrid_lab.play.columns import Columns, Dtype
 
 
-def frame(columns: Columns, rows: Iterable[tuple[object, ...]]) -> pd.DataFrame:
+def frame(columns: Mapping[str, Dtype], rows: Iterable[tuple[object, ...]]) -> pd.DataFrame:
     """A frame of rows whose fields are `columns`, such as a row record and its `columns_of`."""
     values = list(zip(*rows, strict=True)) or [()] * len(columns)
     return pd.DataFrame(
