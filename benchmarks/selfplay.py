@@ -4,11 +4,31 @@ import io
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import powargrid_lab as pl
 from benchmarks.timing import Row, one_core, rates
+from powargrid_lab.players.log import Action
 
 MAPS = ("isle", "pit", "marsh", "pass")
+
+
+def _lua_call(action: Action) -> str:
+    arguments = (action.piece, action.x, action.y, action.direction)
+    return f"Game.{action.action.title()}({', '.join(repr(value) for value in arguments if value is not None)})"
+
+
+def _replayer(match: pl.Match) -> pl.AI:
+    """A script that makes the moves of a two-player match from a list, to time all but the thinking."""
+    turns = (" ".join(map(_lua_call, turn.log().actions[:-1])) for turn in match._record.turns)
+    source = f"""
+        local turns = {{ {", ".join(f"function() {calls} end" for calls in turns)} }}
+        function turn() turns[2 * Game.GetRound() - 1 + Game.GetMe()]() end"""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "replayer.lua")
+        path.write_text(source, encoding="utf-8")
+        return pl.AI(path)
 
 
 def run() -> Iterator[Row]:
@@ -20,9 +40,15 @@ def run() -> Iterator[Row]:
     def matches() -> list[pl.Match]:
         return [pl.Match(name, [ai, ai], next(seeds)).play() for name in MAPS]
 
-    ours, with_tables, peer = rates(
+    replayers = [_replayer(match) for match in matches()]
+
+    def replays() -> list[pl.Match]:
+        return [pl.Match(name, [each, each], 0).play() for name, each in zip(MAPS, replayers, strict=True)]
+
+    ours, with_tables, replayed, peer = rates(
         lambda: sum(len(match.cursor.record.turns) for match in matches()),
         lambda: sum(len((match.decisions, match.terms, match.actions, match.turns)[-1]) for match in matches()),
+        lambda: sum(len(match._record.turns) for match in replays()),
         lambda: len(connect_x.run(["random", "random"])) - 1,
         seconds=2,
     )
@@ -31,9 +57,8 @@ def run() -> Iterator[Row]:
     candidates, searches = (sum(len(getattr(m, table)) for m in sample) / turns for table in ("decisions", "searches"))
     what = f"`skirmish` self-play ({candidates:.0f} candidates and {searches:.1f} searches a turn)"
     yield what, f"{ours:,.0f} turns/s", f"ConnectX, {peer:,.0f} steps/s", f"{ours / peer:.1f}×"
-    yield (
-        "the same, building four tables of each match",
-        f"{with_tables:,.0f} turns/s",
-        "",
-        f"{with_tables / peer:.1f}×",
-    )
+    for what, rate in (
+        ("the same, building four tables of each match", with_tables),
+        ("the same moves from a list, with no thinking", replayed),
+    ):
+        yield what, f"{rate:,.0f} turns/s", "", f"{rate / peer:.1f}×"
