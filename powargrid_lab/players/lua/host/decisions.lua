@@ -134,6 +134,15 @@ function decisions.close(decision, reason)
   (logs[decision] or stale(decision)).rest = texts[reason]
 end
 
+-- For later editions: a decision's log and its place in the turn, and a name as JSON.
+function decisions.logOf(decision)
+  return logs[decision] or stale(decision), decision - first
+end
+
+function decisions.quoted(name)
+  return texts[name]
+end
+
 function decisions.text()
   local parts = {}
   for decision = first, last do

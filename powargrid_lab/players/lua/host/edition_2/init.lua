@@ -13,4 +13,9 @@ import "edition_2/arguments"
 import "edition_2/queries"
 import "edition_2/copying"
 
+local gridDecisions = import "edition_2/grid_decisions"
+env.Host.grids = import("edition_2/grids").forScripts
+env.Host.addGrid, env.Host.gridCandidate = gridDecisions.add, gridDecisions.candidate
+import("stack").LIBRARY["@shared/fields.lua"] = true
+
 return true
