@@ -6,9 +6,10 @@
 --     end
 --     choice:takeAll(function(weapon) return Game.Charge(weapon.x, weapon.y) end, 5)
 --
--- Every candidate becomes a row of `match.decisions` and a tile of a heatmap.
+-- Every candidate becomes a row of `match.decisions` and a tile of a heatmap. `addGrid` lists many at once.
 
 local open, add, try, close = Host.openDecision, Host.addCandidate, Host.tryCandidate, Host.closeDecision
+local addGrid, gridCandidate = Host.addGrid, Host.gridCandidate
 
 local scoring = {}
 
@@ -41,17 +42,43 @@ function Decision:add(tile, terms, option)
   return score
 end
 
--- The candidates' numbers, best first. Of equals, the one listed first leads.
-local function ranking(scores)
+--- Lists a candidate on each tile at which the grid `where` is not 0. Each term is a grid or a number. Call it once
+--- for each option. These candidates are numbered after those of `add`.
+---@param where Grid
+---@param terms table<string, Grid|number|false>
+---@param option string|table|nil
+function Decision:addGrid(where, terms, option)
+  local label = option
+  if option and type(option) == "table" then label = option.name end
+  addGrid(self.id, where, terms, label)
+  local grids = self.grids or { count = 0 }
+  self.grids, grids.count, grids[grids.count + 1] = grids, grids.count + 1, option
+end
+
+-- One more candidate would change the numbers of those that have been tried.
+local function refuseMore()
+  error("a decision with grids takes no more candidates once it has been worked down", 2)
+end
+
+-- Fetches the grids' candidate with a `rank` among them, or else with a number. Returns its number, if there is one.
+local function fromGrids(self, rank, wanted)
+  local number, tile, score, option = gridCandidate(self.id, rank, wanted)
+  self.add, self.addGrid = refuseMore, refuseMore
+  if number then self.tiles[number], self.scores[number], self.options[number] = tile, score, self.grids[option] end
+  return number
+end
+
+-- The numbers of the first `count` candidates, best first. Of equals, the one listed first leads.
+local function ranking(scores, count)
   local numbers = {}
-  for number = 1, #scores do numbers[number] = number end
+  for number = 1, count do numbers[number] = number end
   table.sort(numbers, function(a, b) return scores[a] > scores[b] or scores[a] == scores[b] and a < b end)
   return numbers
 end
 
-local function best(scores)
+local function best(scores, count)
   local leader, highest = 1, scores[1]
-  for number = 2, #scores do
+  for number = 2, count do
     if scores[number] > highest then leader, highest = number, scores[number] end
   end
   return leader
@@ -66,16 +93,23 @@ local function attempt(self, number, act)
 end
 
 local function workDown(self, act, minimum, wanted)
-  local scores, taken, last, order = self.scores, 0, nil, nil
+  local scores, count, forced, taken, last, order = self.scores, self.count, self.forced, 0, nil, nil
   -- A what-if can put one candidate first, whatever its score.
-  if scores[self.forced] and attempt(self, self.forced, act) then taken, last = 1, self.forced end
-  for rank = 1, #scores do
-    if taken == wanted then break end
+  if forced and self.grids then fromGrids(self, nil, forced) end
+  if scores[forced] and attempt(self, forced, act) then taken, last = 1, forced end
+  local rank, gridRank = 1, 1 -- of the next candidate from `add`, and of the next from grids
+  while taken ~= wanted do
     -- Most decisions end with their best candidate, so the others are sorted only when needed.
-    order = rank > 1 and (order or ranking(scores))
-    local number = order and order[rank] or best(scores)
-    if minimum and scores[number] < minimum then break end
-    if number ~= self.forced and attempt(self, number, act) then taken, last = taken + 1, number end
+    order = rank > 1 and rank <= count and (order or ranking(scores, count))
+    local number = order and order[rank] or rank <= count and best(scores, count)
+    local rival = self.grids and fromGrids(self, gridRank)
+    if rival and not (number and scores[number] >= scores[rival]) then
+      number, gridRank = rival, gridRank + 1
+    else
+      rank = rank + 1
+    end
+    if not number or minimum and scores[number] < minimum then break end
+    if number ~= forced and attempt(self, number, act) then taken, last = taken + 1, number end
   end
   local instead = last == self.forced and "a what-if chose another" or "a better one was chosen"
   close(self.id, taken == wanted and instead or "below the minimum score")

@@ -162,9 +162,9 @@ def ai_from_json(data: dict[str, Any]) -> AI:
 
 
 def turn_to_json(turn: Turn) -> dict[str, Any]:
-    return {
-        name: getattr(turn, name) for name in turn.__dataclass_fields__ if name != "packed_log"
-    } | turn.log()._asdict()
+    fields = {name: getattr(turn, name) for name in turn.__dataclass_fields__ if name != "packed_log"}
+    rows = turn.log()
+    return fields | rows._asdict() | {"decisions": [log.decision_row(each, for_json=True) for each in rows.decisions]}
 
 
 def turn_from_json(data: dict[str, Any]) -> Turn:

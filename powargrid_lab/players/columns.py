@@ -22,14 +22,24 @@ class Option(NamedTuple):
     @classmethod
     def checked(cls, label: str | None, tiles: ArrayLike, terms: Mapping[str, ArrayLike]) -> "Option":
         """From lists or arrays. Raises ValueError if they do not fit together."""
-        option = cls(label, np.array(tiles, TILE), {name: np.array(terms[name], float) for name in sorted(terms)})
+        option = cls(label, np.array(tiles, TILE), {name: np.array(terms[name], float) for name in terms})
         if option.tiles.ndim != 1 or any(column.shape != option.tiles.shape for column in option.terms.values()):
             raise ValueError("a decision's columns differ in length")
         return option
 
     def scores(self) -> Floats:
-        """The terms are added in the order in which the player added them."""
+        """Sums of fractions depend on their order, and this is the order that the player used."""
         return sum(self.terms.values(), np.zeros(len(self.tiles)))
+
+    def only(self, place: int) -> "Option":
+        one = slice(place, place + 1)
+        return Option(self.label, self.tiles[one], {name: column[one] for name, column in self.terms.items()})
+
+    def rows(self) -> Iterator[tuple[int, float, dict[str, float]]]:
+        """Each candidate's tile, score and terms."""
+        columns = [column.tolist() for column in self.terms.values()]
+        for tile, score, *values in zip(self.tiles.tolist(), self.scores().tolist(), *columns, strict=True):
+            yield tile, score, dict(zip(self.terms, values, strict=True))
 
     def to_json(self) -> list[Any]:
         terms = {name: column.astype(_narrowest(column)).tolist() for name, column in self.terms.items()}
@@ -64,12 +74,13 @@ class Columns(NamedTuple):
             yield Option(label, tiles[:count], dict(zip(names, columns, strict=True)))
             tiles, values = tiles[count:], values[columns.size :]
 
-    def rows(self) -> Iterator[tuple[int, str | None, float, dict[str, float]]]:
-        """Each candidate's tile, label, score and terms."""
-        for option in self.options():
-            columns = [column.tolist() for column in option.terms.values()]
-            for tile, score, *values in zip(option.tiles.tolist(), option.scores().tolist(), *columns, strict=True):
-                yield tile, option.label, score, dict(zip(option.terms, values, strict=True))
+
+def find_option(counts: Sequence[int], index: int) -> tuple[int, int]:
+    """Which option a candidate belongs to, and its place among that option's."""
+    option = 0
+    while index >= counts[option]:
+        option, index = option + 1, index - counts[option]
+    return option, index
 
 
 def _narrowest(values: Floats) -> str:

@@ -157,10 +157,7 @@ class Grids:
             if index and not ranking:
                 ranking += np.argsort(-scores, kind="stable").tolist()
             index = ranking[index] if index else int(scores.argmax())
-        option, first = 0, 0
-        while index >= (first := first + counts[option]):
-            option += 1
-        return index, tiles.item(index), scores.item(index), option
+        return index, tiles.item(index), scores.item(index), columns.find_option(counts, index)[0]
 
 
 @lru_cache(maxsize=1024)

@@ -109,6 +109,15 @@ class GridQuestion(NamedTuple):
     goals: list[int]
 
 
+class Compiling(NamedTuple):
+    """Sent before and after a process loads the code for grids, so that no script's clock runs meanwhile.
+
+    The caller compiles that code first, since a sandbox may not write to the cache. The answer is None.
+    """
+
+    finished: bool
+
+
 class Frame(NamedTuple):
     """One call on a paused script's stack. The values of its variables are shown as text."""
 

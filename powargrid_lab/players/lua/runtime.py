@@ -10,9 +10,10 @@ from powargrid_lab.engine import missions
 from powargrid_lab.engine import names as n
 from powargrid_lab.players.interventions import NewSeed
 from powargrid_lab.players.log import WHAT_IF, LogWriter
-from powargrid_lab.players.lua import bytecode, outline, services
+from powargrid_lab.players.lua import bytecode, grids, outline, services
 from powargrid_lab.players.lua.compiler import compile_lua, host_module
 from powargrid_lab.players.lua.messages import (
+    Compiling,
     Describe,
     Description,
     Frame,
@@ -41,6 +42,7 @@ class Runtime:
         self._ask = ask
         self._logged_bytes = 0
         self._services = Services(script, state.copy(), place.player, place.seed, ask)
+        self._grids = grids.Grids(self._services.writer.state, budget.log_megabytes * MEGABYTE, self._load_grids)
         self._orders = OrderQueue()
         self._lua = LuaRuntime(
             encoding=None,
@@ -53,8 +55,10 @@ class Runtime:
         python = {name: self._unlocking(getattr(self._services, name)) for name in services.NAMES}
         python |= {"lock": self._lock, "unlock": self._unlock}
         python |= {"obey": self._unlocking(self._obey), "pause": self._unlocking(self._pause)}
+        grid_services = {name: self._unlocking(getattr(self._grids, name)) for name in grids.SERVICES}
         setup = {
-            "python": python,
+            "python": python | {"grids": grid_services},
+            "gridChoices": grids.CHOICES,
             "edition": script.edition,
             "params": params,
             "rules": state.rules,
@@ -88,6 +92,7 @@ class Runtime:
         trial.become(self._state)
         writer = self._services.writer = LogWriter(trial)
         writer.open_with(self._opening)
+        self._grids.start_turn()
         self._services.reported = []
         self._services.searches = [] if job.watch == "searches" else None
         self._orders.start_turn(job.orders)
@@ -95,13 +100,13 @@ class Runtime:
             len(writer.actions), bool(self._orders), job.watch and job.watch.encode(), job.sample_every
         )
         codes = writer.finish(text(fault), text(explanation), text(source))
-        log = writer.pack(decisions)
+        log = writer.pack((decisions, self._grids.columns))
         self._logged_bytes += len(log)
         if self._logged_bytes > self._budget.log_megabytes * MEGABYTE and not fault:
             fault = "memory"
             writer.actions.pop()
             codes = writer.finish(fault, f"The script's log has passed its limit of {self._budget.log_megabytes} MB.")
-            log = writer.pack(decisions)
+            log = writer.pack((decisions, self._grids.columns))
         profile = [ProfileRow(*row) for row in self._services.reported] if job.watch == "profile" else None
         return TurnReply(codes, log, instructions, text(fault), text(unrepeatable), self._services.searches, profile)
 
@@ -125,6 +130,12 @@ class Runtime:
     def close(self) -> None:
         """Lua refers to this object, and a cycle across the boundary would never be collected."""
         vars(self).clear()
+
+    def _load_grids(self) -> None:
+        if not grids.warm_up.cache_info().currsize:
+            self._ask(Compiling(finished=False))
+            grids.warm_up()
+            self._ask(Compiling(finished=True))
 
     def _obey(self, interrupted: bool) -> tuple[int, bool, bool]:
         """Carry out the interventions that are due; a move only once the script has been `interrupted`.
@@ -158,7 +169,7 @@ class Runtime:
             decisions, fault, explanation, source = details
             if fault:
                 writer.console.append((len(writer.actions), "error", text(explanation), text(source)))
-            so_far = TurnReply(writer.codes, writer.pack(decisions), 0, text(fault))
+            so_far = TurnReply(writer.codes, writer.pack((decisions, self._grids.columns)), 0, text(fault))
             command = self._ask(Paused(text(reason), self._take_stack(), bytes(writer.state.memory), so_far))
         return command.name.encode(), *_encoded(command.arguments)
 

@@ -7,7 +7,9 @@ from typing import TypeVar
 from powargrid_lab.engine.state import State
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.log import LogWriter
+from powargrid_lab.players.lua.grids import warm_up as warm_up_grids
 from powargrid_lab.players.lua.messages import (
+    Compiling,
     FirstJob,
     GridQuestion,
     Job,
@@ -22,6 +24,7 @@ from powargrid_lab.players.protocol import Place, Turn
 from powargrid_lab.players.python import grids
 
 MAX_REMEMBERED_SCRIPTS = 32
+SECONDS_TO_COMPILE = 600  # a sandbox finds the code in the cache, unless no folder can be written
 
 Reply = TypeVar("Reply")
 
@@ -98,10 +101,15 @@ class LuaSeat:
         """Send a message, and answer questions for Python until the script finishes or pauses."""
         assert self.box
         try:
-            reply = self.box.ask(message, self._budget.cpu_seconds * slower)
-            while isinstance(reply, GridQuestion):
-                grid = grids.evaluate(self._thawed.function(reply.job), reply.job, reply.memory, reply.goals)
-                reply = self.box.ask(grid, self._budget.cpu_seconds * slower)
+            seconds = self._budget.cpu_seconds * slower
+            reply = self.box.ask(message, seconds)
+            while isinstance(reply, GridQuestion | Compiling):
+                if isinstance(reply, Compiling):
+                    warm_up_grids()
+                    reply = self.box.ask(None, seconds if reply.finished else SECONDS_TO_COMPILE)
+                else:
+                    grid = grids.evaluate(self._thawed.function(reply.job), reply.job, reply.memory, reply.goals)
+                    reply = self.box.ask(grid, seconds)
         except BaseException:
             self.box.stop()  # it may be waiting for an answer that will not come
             raise

@@ -16,10 +16,15 @@ from numpy.typing import ArrayLike
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.errors import ArgumentError
+from powargrid_lab.players import log
+from powargrid_lab.players.columns import Columns, Option, find_option
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.python.grids import checked_grid
 from powargrid_lab.players.python.queries import Queries
 from powargrid_lab.search import board_costs
+from powargrid_lab.search.astar import Floats
+from powargrid_lab.search.fields.gathering import LARGEST_TERM
+from powargrid_lab.search.grids import as_numbers
 from powargrid_lab.search.paths import Path, find_path
 from powargrid_lab.util.arguments import is_number
 
@@ -126,11 +131,13 @@ class Decision:
     def __init__(self, game: Game, number: int, kind: str) -> None:
         self._game, self._number, self._head = game, number, (len(game._writer.actions), kind, _source())
         self._candidates: list[tuple[Tile | None, Any, float, dict[str, float]]] = []
+        self._grids: list[tuple[Option, Any]] = []  # what each call of `add_grid` listed, and its `option`
         self._reasons: dict[int, str | None] = {}
         self._rest = "never tried"
 
     def add(self, tile: Sequence[int] | None, terms: Mapping[str, float], option: Any = None) -> float:
         """List a candidate, and return its score: the sum of its terms. `option` tells apart those on one tile."""
+        self._check_open()
         values = {str(name): float(terms[name]) for name in sorted(terms)}
         if not math.isfinite(score := sum(values.values())):
             raise ArgumentError(f"A score's terms must be finite numbers, not {values}.")
@@ -139,13 +146,53 @@ class Decision:
         self._candidates.append((None if tile is None else Tile(*map(int, tile)), option, score, values))
         return score
 
+    def add_grid(self, where: ArrayLike, terms: Mapping[str, ArrayLike], option: Any = None) -> None:
+        """List a candidate on each tile at which the grid `where` is true. Each term is a grid or a number.
+
+        These candidates are numbered after those of `add`.
+        """
+        self._check_open()
+        if not isinstance(terms, Mapping):
+            raise ArgumentError(f'terms must be a dict, such as {{"safety": -threat}}, not {type(terms).__name__}.')
+        tiles = np.flatnonzero(self._flat("`where`", where))
+        columns = {str(name): self._flat(f"The term {name!r}", terms[name])[tiles] for name in sorted(terms)}
+        for name, column in columns.items():
+            for tile in tiles[~(abs(column) <= LARGEST_TERM)][:1].tolist():
+                raise ArgumentError(
+                    f"The term {name!r} is not a finite number at {tuple(self._tile(tile))}. "
+                    "Leave such tiles out of `where`."
+                )
+        self._grids.append((Option.checked(_label(option), tiles, columns), option))
+
+    def _flat(self, what: str, values: ArrayLike) -> Floats:
+        grid, shape = as_numbers(what, values), self._game.shape
+        if grid.shape not in ((), shape):
+            raise ArgumentError(f"{what} must be a number or a grid of shape {shape}, not of shape {grid.shape}.")
+        return np.broadcast_to(grid, shape).ravel()
+
+    def _tile(self, number: int) -> Tile:
+        y, x = divmod(number, self._game.get_width())
+        return Tile(x, y)
+
+    def _check_open(self) -> None:
+        """One more candidate would change the numbers of those that have been tried."""
+        if self._grids and self._reasons:
+            raise ArgumentError("A decision with grids takes no more candidates once it has been worked down.")
+
+    def _choice(self, number: int) -> tuple[Tile | None, Any]:
+        if number < len(self._candidates):
+            return self._candidates[number][:2]
+        index, place = find_option([len(each.tiles) for each, _ in self._grids], number - len(self._candidates))
+        listed, option = self._grids[index]
+        return self._tile(listed.tiles.item(place)), option
+
     def take_best(self, act: Callable[[Any, Any], Any] | None = None, minimum: float = -math.inf) -> Any:
         """Call `act(tile, option)` from the best down until it returns something true. Give that tile and option.
 
         If it returns None, an action that succeeded counts. With no `act`, the best is chosen. None if nothing is.
         """
         taken = self._work_down(act or (lambda *_: True), minimum, 1)
-        return self._candidates[taken[0]][:2] if taken else None
+        return self._choice(taken[0]) if taken else None
 
     def take_all(self, act: Callable[[Any, Any], Any], minimum: float = -math.inf) -> int:
         """Call `act(tile, option)` for each candidate that scores at least `minimum`. Count those that it takes."""
@@ -153,13 +200,13 @@ class Decision:
 
     def _work_down(self, act: Callable[[Any, Any], Any], minimum: float, wanted: int | None) -> list[int]:
         game, taken, forced = self._game, list[int](), self._game._forced.get(self._number)
-        good = [
-            number for number, (*_, score, _) in enumerate(self._candidates) if score >= minimum or number == forced
-        ]
-        for number in sorted(good, key=lambda number: (number != forced, -self._candidates[number][2])):
+        scores = [score for *_, score, _ in self._candidates]
+        scores += [score for listed, _ in self._grids for score in listed.scores().tolist()]
+        good = [number for number, score in enumerate(scores) if score >= minimum or number == forced]
+        for number in sorted(good, key=lambda number: (number != forced, -scores[number])):
             outer, game._origin, accepted = game._origin, (self._number, number), len(game._writer.codes)
             try:
-                answer = act(*self._candidates[number][:2])
+                answer = act(*self._choice(number))
             finally:
                 game._origin = outer
             answer = len(game._writer.codes) > accepted if answer is None else answer
@@ -175,8 +222,11 @@ class Decision:
         rows = []
         for number, (tile, option, score, terms) in enumerate(self._candidates):
             reason, label = self._reasons.get(number, self._rest), _label(option)
-            rows.append((tile and self._game._at(*tile), label, score, terms, reason is None, reason))
-        return (*self._head, rows)
+            rows.append(log.Candidate(tile and self._game._at(*tile), label, score, terms, reason is None, reason))
+        if not self._grids:
+            return log.decision_row(log.Decision(*self._head, rows))
+        columns = Columns.of([listed for listed, _ in self._grids])
+        return log.decision_row(log.Decision(*self._head, log.GridCandidates(rows, columns, self._reasons, self._rest)))
 
 
 def _label(option: Any) -> str | None:

@@ -7,19 +7,13 @@ TOWER. STANDING is for the weapons that are on the board, each of which shoots a
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Game, Records
 from powargrid_lab.engine.network import are_enemies, neighbour
+from powargrid_lab.engine.ranges import cannon_shot, tower_columns, tower_rows
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.fields.spreading import around, combined, fill
 from powargrid_lab.util.jit import compiled, helper
 
 WEAPONS = (*n.DIRECTIONS, "tower", "standing")
 TOWER, STANDING = WEAPONS.index("tower"), WEAPONS.index("standing")
-
-
-@helper
-def _along(game: Game, tiles: Records, at: int, direction: int) -> int:
-    """The next tile that a cannon's shot passes over, or NOWHERE."""
-    onward = neighbour(game, tiles, at, direction)
-    return n.NOWHERE if onward == n.NOWHERE or tiles[onward].terrain == n.ROCK else onward
 
 
 @compiled
@@ -37,39 +31,25 @@ def hits(game: Game, tiles: Records, grid: Floats, weapon: int, player: int, out
             if tiles[at].kind == n.TOWER:
                 out[at] = _tower_hits(game, tiles, grid, at)
             elif tiles[at].kind == n.CANNON:
-                out[at] = _cannon_hit(game, tiles, grid, at)
+                _, target = cannon_shot(game, tiles, at, int(tiles[at].direction), int(tiles[at].owner))
+                out[at] = 0.0 if target == n.NOWHERE else grid[target]
         elif grid[at] and are_enemies(game, player, tiles[at].owner):
-            spot = at
-            for _ in range(game.range[n.CANNON]):  # backwards from the target, until another would take the shot
-                spot = _along(game, tiles, spot, (weapon + 2) % 4)
-                if spot == n.NOWHERE:
-                    break
+            spot, back = at, (weapon + 2) % 4  # the places that hit it are those that a shot from it would enter
+            for _ in range(cannon_shot(game, tiles, at, back, player)[0]):
+                spot = neighbour(game, tiles, spot, back)
                 out[spot] = grid[at]
-                if are_enemies(game, player, tiles[spot].owner):
-                    break
 
 
 @helper
 def _tower_hits(game: Game, tiles: Records, grid: Floats, at: int) -> float:
-    tower, radius, total = tiles[at], game.range[n.TOWER], 0.0
-    for y in range(max(0, tower.y - radius), min(game.height, tower.y + radius + 1)):
-        across = radius - abs(y - tower.y)
-        for x in range(max(0, tower.x - across), min(game.width, tower.x + across + 1)):
-            if are_enemies(game, tower.owner, tiles[y * game.width + x].owner):
-                total += grid[y * game.width + x]
+    tower, total = tiles[at], 0.0
+    top, bottom = tower_rows(game, tower.y)
+    for y in range(top, bottom):
+        left, right = tower_columns(game, tower.x, y - tower.y)
+        for target in range(y * game.width + left, y * game.width + right):
+            if are_enemies(game, tower.owner, tiles[target].owner):
+                total += grid[target]
     return total
-
-
-@helper
-def _cannon_hit(game: Game, tiles: Records, grid: Floats, at: int) -> float:
-    shot = at
-    for _ in range(game.range[n.CANNON]):
-        shot = _along(game, tiles, shot, int(tiles[at].direction))
-        if shot == n.NOWHERE:
-            break
-        if are_enemies(game, tiles[at].owner, tiles[shot].owner):
-            return float(grid[shot])
-    return 0.0
 
 
 @compiled
@@ -94,10 +74,6 @@ def shots(
         shot, direction, shooter = at, weapon, player
         if weapon == STANDING:
             direction, shooter = int(tiles[at].direction), int(tiles[at].owner)
-        for _ in range(game.range[n.CANNON]):
-            shot = _along(game, tiles, shot, direction)
-            if shot == n.NOWHERE:
-                break
+        for _ in range(cannon_shot(game, tiles, at, direction, shooter)[0]):
+            shot = neighbour(game, tiles, shot, direction)
             out[shot] = combined(out[shot], grid[at], greatest)
-            if are_enemies(game, shooter, tiles[shot].owner):
-                break

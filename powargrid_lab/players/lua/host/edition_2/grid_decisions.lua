@@ -79,7 +79,7 @@ function gridDecisions.candidate(decision, rank, number)
   if log.options then list(decision, log) end
   local wanted = rank or type(number) == "number" and number - (log.others or 0)
   if type(wanted) ~= "number" or wanted % 1 ~= 0 or wanted < 1 or wanted > (log.listed or 0) then return nil end
-  guard.charge(COST_OF_A_CANDIDATE + (rank == 2 and 4 * log.listed or 0))
+  guard.charge(COST_OF_A_CANDIDATE + (rank == 2 and 4 * log.listed or 0)) -- the second needs them sorted
   local index, tile, score, option = python.candidate(inTurn, wanted - 1, not not rank)
   lock()
   return log.others + index + 1, board.tiles[tile], score, option + 1
