@@ -8,7 +8,7 @@ ROOT = Path(__file__).parents[1]
 HOST, SHARED = ROOT / "powargrid_lab/players/lua/host", ROOT / "ai_scripts/shared"
 
 GLOBALS = {"Game": ("game", "actions"), "Debug": ("console", "drawing")}
-MODULES = ("ailib", "scoring", "params", "paths", "astar")
+MODULES = ("ailib", "scoring", "params", "fields", "paths", "astar")
 NOTICE = "Written by docs/make_lua_reference.py from comments in the source."
 
 _DOCUMENTED = re.compile(r"((?:^---.*\n)+)(?:function )?(\w+[.:]\w+)(?:\((.*?)\))?", re.MULTILINE)
@@ -47,6 +47,7 @@ def introduction(path: Path) -> str:
 
 def describe(entry: Entry) -> str:
     call = entry.name if entry.parameters is None else f"{entry.name}({', '.join(n for n, _ in entry.parameters)})"
+    call = re.sub(r"\.(\w+)\(self(?:, )?", r":\1(", call)
     return f"**`{call}`**" + (f" → `{entry.returns}`" if entry.returns else "") + "  \n" + "\n".join(entry.text) + "\n"
 
 

@@ -15,7 +15,8 @@ local me, players = Game.GetMe(), Game.GetPlayerCount()
 local fields = {}
 
 ---@class Grid
-local Grid = grids.methods
+local Grid = {}
+grids.setMethods(Grid)
 
 -- A table that fills itself: `make(key)` is called once for each key.
 local function remembered(make)
@@ -151,21 +152,21 @@ function fields.of(source)
 end
 
 --- The smaller of the two on each tile.
----@type fun(other: Grid|number): Grid
+---@type fun(self: Grid, other: Grid|number): Grid
 Grid.min = operation("min")
 
 --- The greater of the two on each tile.
----@type fun(other: Grid|number): Grid
+---@type fun(self: Grid, other: Grid|number): Grid
 Grid.max = operation("max")
 
 local below, atMost = operation("below"), operation("at_most")
 
 --- The mask of `<`. Lua's own comparisons cannot give a grid.
----@type fun(other: Grid|number): Grid
+---@type fun(self: Grid, other: Grid|number): Grid
 Grid.below = below
 
 --- The mask of `<=`.
----@type fun(other: Grid|number): Grid
+---@type fun(self: Grid, other: Grid|number): Grid
 Grid.atMost = atMost
 
 --- The mask of `>`.
@@ -179,23 +180,23 @@ function Grid:above(other) return (below(other, self)) end
 function Grid:atLeast(other) return (atMost(other, self)) end
 
 --- The mask of `==`.
----@type fun(other: Grid|number): Grid
+---@type fun(self: Grid, other: Grid|number): Grid
 Grid.equals = operation("equals")
 
 --- `yes` where this grid is not 0, and `no` where it is.
----@type fun(yes: Grid|number, no: Grid|number): Grid
+---@type fun(self: Grid, yes: Grid|number, no: Grid|number): Grid
 Grid.choose = operation("choose")
 
 --- Rounded down.
----@type fun(): Grid
+---@type fun(self: Grid): Grid
 Grid.floor = operation("floor")
 
 --- Rounded to the nearest whole number; halves go up.
----@type fun(): Grid
+---@type fun(self: Grid): Grid
 Grid.round = operation("round")
 
 --- Without its signs.
----@type fun(): Grid
+---@type fun(self: Grid): Grid
 Grid.abs = operation("abs")
 
 local function byRadius(name)
@@ -204,15 +205,15 @@ local function byRadius(name)
 end
 
 --- The sum over the tiles within a Manhattan distance of each tile, itself included.
----@type fun(radius: integer): Grid
+---@type fun(self: Grid, radius: integer): Grid
 Grid.sumAround = byRadius("sum_around")
 
 --- The greatest value on those tiles.
----@type fun(radius: integer): Grid
+---@type fun(self: Grid, radius: integer): Grid
 Grid.maxAround = byRadius("max_around")
 
 --- The Manhattan distance to the nearest tile that is not 0; infinite if there is none.
----@type fun(): Grid
+---@type fun(self: Grid): Grid
 Grid.distance = operation("distance")
 
 --- The value on one tile.

@@ -72,7 +72,7 @@ def test_it_logs_explains_and_forks_like_any_other(ais, kind):
     assert set(match.decisions.reason.dropna()) == {"declined", "below the minimum score", "never tried"}
     worst = match.decisions.query("decision == 0 and x == 2 and y == 0").iloc[0]
     assert repr(match.why_not(0, (2, 0))) == repr(plain.why_not(0, (2, 0)))
-    forks = [each.fork(decision=0, choose=worst.candidate).play() for each in (match, plain)]
+    forks = [each.fork(decision=worst).play() for each in (match, plain)]
     assert_alike(*forks)
     assert forks[0].actions.candidate[0] == worst.candidate
     figures = [each.heatmap(decision=0, weights={"down": -2}) for each in (match, plain)]

@@ -53,7 +53,7 @@ def test_lua_has_the_fields_and_facts_that_python_has(grids, seed):
 
 
 def test_arithmetic_is_numpys(grids):
-    state = random_position(0)
+    state = random_position(1)
     x, y = pl.Position(state).x, pl.Position(state).y
     apart = abs(x[..., None, None] - x) + abs(y[..., None, None] - y)
     expected = {

@@ -1,6 +1,7 @@
 """Each field, against a slow reference and against what the engine then does."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -141,3 +142,8 @@ def test_an_agents_fields_follow_its_actions():
 def test_a_wrong_name_or_seat_is_refused(arguments, complaint):
     with pytest.raises(pl.ArgumentError, match=complaint):
         field(position("P0 . P1"), *arguments)
+
+
+def test_the_manual_lists_the_fields_as_the_table_does():
+    manual = (Path(__file__).parents[2] / "docs/lua.md").read_text(encoding="utf-8")
+    assert [name for name, unit, text in FIELDS.values() if f"| `{name}` | {unit} | {text} |" not in manual] == []

@@ -165,7 +165,8 @@ class Decision:
         self._grids.append((Option.checked(_label(option), tiles, columns), option))
 
     def _flat(self, what: str, values: ArrayLike) -> Floats:
-        grid, shape = as_numbers(what, values), self._game.shape
+        is_mask = isinstance(values, bool | np.bool_) or getattr(values, "dtype", None) == np.dtype(bool)
+        grid, shape = np.asarray(values, float) if is_mask else as_numbers(what, values), self._game.shape
         if grid.shape not in ((), shape):
             raise ArgumentError(f"{what} must be a number or a grid of shape {shape}, not of shape {grid.shape}.")
         return np.broadcast_to(grid, shape).ravel()

@@ -16,7 +16,7 @@ local BATCH = min(256, floor(2 * MEGABYTE / ROW_BYTES)) -- how many grids are se
 local MOST_GRIDS = floor(setup.megabytes * MEGABYTE / ROW_BYTES) -- that a script may hold on to
 
 local grids = {}
-local GRID = { __index = {}, __metatable = "grid" } -- hidden, or a script could add a finalizer
+local GRID = { __metatable = "grid" } -- hidden, or a script could add a finalizer
 
 -- An operand is the bytes that stand for a grid or a number in a step.
 local operandOf, rowOf = setmetatable({}, { __mode = "k" }), {} -- by grid; by operand
@@ -209,7 +209,8 @@ function grids.read(what, grid, detail)
 end
 
 grids.forScripts = {
-  methods = GRID.__index, choices = { field = choices.field, fact = choices.fact, weapon = choices.weapon },
+  setMethods = function(methods) GRID.__index = methods end,
+  choices = { field = choices.field, fact = choices.fact, weapon = choices.weapon },
   operation = grids.operation, load = grids.load, read = grids.read, isGrid = grids.isGrid,
   tile = function(number) return tiles[number] end,
 }
