@@ -1,17 +1,19 @@
 """Finding the lowest set bit of a number, in compiled code."""
 
-import numpy as np
-
-from powargrid_lab.util.jit import helper
-
-# Multiplying this de Bruijn sequence by each power of two leaves a different number in the top six bits.
-_DE_BRUIJN = 0x03F79D71B4CB0A89
-_PLACES = np.argsort([(_DE_BRUIJN << place) % 2**64 >> 58 for place in range(64)]).astype(np.uint8)
+import numba
+from numba.extending import intrinsic
 
 
-@helper
-def lowest_bit(bits: int) -> int:
-    """The place of the lowest set bit, from 0. `bits` must not be 0."""
-    word = np.uint64(bits)
-    alone = word & (np.uint64(0) - word)
-    return np.int64(_PLACES[alone * np.uint64(_DE_BRUIJN) >> np.uint64(58)])  # type: ignore[return-value]
+@intrinsic
+def lowest_bit(_typing_context, bits):  # type: ignore[no-untyped-def]
+    """`lowest_bit(bits)` is the place of the lowest set bit, from 0, or 64 if there is none.
+
+    This asks LLVM for the processor's own instruction, through numba's documented extension API. The search needs it
+    for every tile, and is a tenth slower with a lookup table.
+    """
+
+    def generate(context, builder, _signature, arguments):  # type: ignore[no-untyped-def]
+        zero_is_undefined = context.get_constant(numba.boolean, False)
+        return builder.cttz(arguments[0], zero_is_undefined)
+
+    return numba.int64(numba.uint64), generate
