@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from powargrid_lab.engine.names import MAX_SIDE
+from powargrid_lab.engine.names import MAX_SIDE, PIECES
 from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.util.arguments import in_order, whole_number
 
@@ -56,6 +56,10 @@ class Rules:
     def to_dict(self) -> dict[str, Any]:
         """Every field and its value."""
         return asdict(self)
+
+    def hit_points(self) -> dict[str, int]:
+        """Each kind of piece, and its hit points when it is undamaged."""
+        return {piece: getattr(self, f"{piece}_hp") for piece in PIECES}
 
     def changed_by(self, other: "Rules | Mapping[str, Any] | None") -> "Rules":
         """These rules, with the fields that `other` names."""

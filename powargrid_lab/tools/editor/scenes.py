@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from powargrid_lab.engine import names as n
 from powargrid_lab.engine.maps.map import DEFAULT_PLANTS, Map
 from powargrid_lab.tools.editor.problems import Problem, cut_off
 from powargrid_lab.views.scenes import mission_scene
@@ -12,7 +11,7 @@ from powargrid_lab.views.scenes.records import Piece
 
 def scene(map: Map, problems: Sequence[Problem]) -> MapScene:
     """Plant sites that a match uses only on request are drawn as if they were cut off."""
-    full = {piece: getattr(map.rules, f"{piece}_hp") for piece in n.PIECES}
+    full = map.rules.hit_points()
     pieces: list[Piece] = []
     for number, seat in enumerate(map.seats):
         lost = set(cut_off(seat))

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from powargrid_lab.engine.rules import Rules
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.tools.lessons.results import Tile
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 YOURS, RIGHT, ROUGH, START, GOAL = "#d73027", "#1a9850", "#8a6238", "#1c86e0", "#d6299b"
-HIT_POINTS = {"line": 2, "tower": 4}
 
 
 @dataclass
@@ -38,16 +39,17 @@ class Sketch:
         figure = sheet(width, height)
         ax = figure.add_axes((margin / width, margin / height, columns * tile / width, rows * tile / height))
         grid = ["".join(row) for row in np.where(np.isfinite(self.cost), ".", "#")]
-        board = AxesBoard(ax, {"grid": grid, "hp": HIT_POINTS, "seats": 2})
+        full = Rules().hit_points()
+        board = AxesBoard(ax, {"grid": grid, "hp": full, "seats": 2})
         pieces = self.pieces.items()
-        board.draw([(*at, owner, kind, HIT_POINTS[kind], 0, None, False, True) for at, (owner, kind) in pieces])
+        board.draw([(*at, owner, kind, full[kind], 0, None, False, True) for at, (owner, kind) in pieces])
         self._costs(ax, board.tile)
         self._marks(ax, board.tile)
         if ax.get_legend_handles_labels()[0]:
             ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=9, markerscale=0.4)
         return figure
 
-    def _costs(self, ax: Any, size: float) -> None:
+    def _costs(self, ax: "Axes", size: float) -> None:
         from matplotlib.patches import Rectangle
 
         prices = {(x, y): price for (y, x), price in np.ndenumerate(self.cost) if price < np.inf}
@@ -58,7 +60,7 @@ class Sketch:
         for (x, y), number in (self.notes if low == high == 1 else prices).items():
             ax.text(x - 0.45, y - 0.44, f"{number:g}", size=size * 0.24, va="top", zorder=9)
 
-    def _marks(self, ax: Any, size: float) -> None:
+    def _marks(self, ax: "Axes", size: float) -> None:
         style: dict[str, Any] = {"scalex": False, "scaley": False, "zorder": 6}
         for label, tiles in self.paths.items():
             colour, shift = (YOURS, 0.07) if label.startswith("your") else (RIGHT, -0.07)
@@ -68,7 +70,7 @@ class Sketch:
         for label, ringed in self.rings.items():
             colour, marker = (YOURS, "o") if label.startswith("your") else (RIGHT, "s")
             if ringed:
-                look = {"markersize": size * 0.7, "mfc": "none", "mec": colour, "mew": 2}
+                look: dict[str, Any] = {"markersize": size * 0.7, "mfc": "none", "mec": colour, "mew": 2}
                 ax.plot(*np.array(list(ringed)).T, marker, label=label, **look, **style)
         for label, tile, marker, colour in (("start", self.start, "o", START), ("goal", self.goal, "D", GOAL)):
             if tile is not None:

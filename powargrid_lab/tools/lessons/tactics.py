@@ -3,11 +3,13 @@
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import product
 
 import numpy as np
 
 from powargrid_lab.engine.rules import Rules
+from powargrid_lab.engine.state import State
 from powargrid_lab.tools.lessons.calling import Answer
 from powargrid_lab.tools.lessons.feedback import Wrong
 from powargrid_lab.tools.lessons.puzzles import manhattan
@@ -33,18 +35,25 @@ def _shown_on(sketch: Sketch, answer: Answer, hint: str = "") -> Iterator[None]:
         raise
 
 
+@cache
+def _in_range(tower: Tile) -> set[Tile]:
+    """The tiles that the engine says a tower covers, on open ground."""
+    side = max(tower) + TOWER_RANGE + 1
+    state = State.new(["." * side] * side, teams=[0, 1], pieces=[], rules=Rules())
+    return {(tile.x, tile.y) for tile in state.covered(0, "tower", *tower)}
+
+
 def tower_hits(function: object) -> str:
     answer, side = Answer(function, "tower, target"), range(TOWER_RANGE + 3)
     pairs = [((x, y), (to_x, to_y)) for x, y, to_x, to_y in product(side, repeat=4) if (x, y) != (to_x, to_y)]
     for tower, target in sorted(pairs, key=lambda pair: sum(pair[0] + pair[1])):
         columns, rows = np.maximum(tower, target) + 1
         sketch = Sketch(np.ones((rows, columns)), pieces={tower: (0, "tower"), target: (1, "line")})
-        steps = manhattan(tower, target)
         with _shown_on(sketch, answer):
-            if (given := as_truth(answer(tower, target))) != (steps <= TOWER_RANGE):
+            if (given := as_truth(answer(tower, target))) != (target in _in_range(tower)):
                 raise Wrong(
                     f"It says {given} for a tower on {tower} and a target on {target}. Counted along rows and "
-                    f"columns, they are {steps} apart, and a tower reaches {TOWER_RANGE}."
+                    f"columns, they are {manhattan(tower, target)} apart, and a tower reaches {TOWER_RANGE}."
                 )
     return f"It was right about all {len(pairs)} pairs of tiles."
 
@@ -60,7 +69,7 @@ def best_site(function: object) -> str:
 
 
 def _judge_site(answer: Answer, sites: list[Tile], worth: dict[Tile, int]) -> None:
-    score = {site: sum(worth[tile] for tile in worth if manhattan(site, tile) <= TOWER_RANGE) for site in sites}
+    score = {site: sum(worth[tile] for tile in worth if tile in _in_range(site)) for site in sites}
     best, (columns, rows) = max(sites, key=score.__getitem__), np.max([*sites, *worth], axis=0) + 1
     pieces = dict.fromkeys(sites, (0, "line")) | dict.fromkeys(worth, (1, "line"))
     sketch = Sketch(np.ones((rows, columns)), rings={"a best site": [best]}, pieces=pieces, notes=worth)
