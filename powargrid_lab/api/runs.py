@@ -25,12 +25,8 @@ if TYPE_CHECKING:
 
 
 def _table(name: str) -> Any:
-    def get(runs: "Runs") -> pd.DataFrame:
-        if name not in runs._built:
-            runs._built[name] = runs.table(name)
-        return runs._built[name].copy()
-
-    return property(get, doc=f"`Match.{name}` for all the matches, with `match_id`. See `table` to ask for less.")
+    doc = f"`Match.{name}` for all the matches, with `match_id`. See `table` to ask for less."
+    return property(lambda runs: runs.cached_table(name), doc=doc)
 
 
 class Runs:
@@ -115,6 +111,12 @@ class Runs:
     actions, events, decisions, terms = _table("actions"), _table("events"), _table("decisions"), _table("terms")
     searches, turns, pieces, console = _table("searches"), _table("turns"), _table("pieces"), _table("console")
     drawings = _table("drawings")
+
+    def cached_table(self, name: str) -> pd.DataFrame:
+        """A copy of the whole `table(name)`, which is built only the first time."""
+        if name not in self._built:
+            self._built[name] = self.table(name)
+        return self._built[name].copy()
 
     def table(
         self, name: str, matches: int | Iterable[int | Row] | None = None, columns: Sequence[str] | None = None

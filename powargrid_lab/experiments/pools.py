@@ -24,7 +24,7 @@ ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class Surroundings(NamedTuple):
-    """What Python code may depend on, and its caller may have changed since the workers started."""
+    """The caller's folder, import path and environment. They go with each task, as they may change between runs."""
 
     folder: str
     path: list[str]
@@ -68,17 +68,23 @@ class Pool:
             pool = _IDLE.pop()
         except IndexError:
             return cls(count)
+        if pool.count == count and pool.prepare_for_reuse():
+            return pool
+        pool.stop()
+        return cls(count)
+
+    def prepare_for_reuse(self) -> bool:
+        """Get ready for another run. Returns False if a library has been reloaded, since that needs new workers."""
         now = _imports()
-        reloaded = [name for name, spec in now.items() if pool._imports.get(name, spec) is not spec]
-        if pool.count != count or not all(map(is_users, reloaded)):
-            pool.stop()
-            return cls(count)
-        pool._imports |= now
+        reloaded = [name for name, spec in now.items() if self._imports.get(name, spec) is not spec]
+        if not all(map(is_users, reloaded)):
+            return False
+        self._imports |= now
         if reloaded:
-            pool._edition += 1
-        if pool._settling:
-            pool._settling.join()
-        return pool
+            self._edition += 1
+        if self._settling:
+            self._settling.join()
+        return True
 
     def submit(self, function: Callable[[Argument], Result], argument: Argument) -> Future[Result]:
         surroundings = Surroundings(os.getcwd(), list(sys.path), {**os.environ, **ENVIRONMENT}, self._edition)
@@ -101,7 +107,7 @@ class Pool:
         if _IDLE or multiprocessing.parent_process():  # a child of multiprocessing cannot end before its own children
             self.stop()
             return
-        self._settling = threading.Thread(target=self._settle, name="powargrid workers", daemon=True)
+        self._settling = threading.Thread(target=self.stop_if_busy, name="powargrid workers", daemon=True)
         self._settling.start()
         _IDLE.append(self)
 
@@ -113,7 +119,8 @@ class Pool:
             if executor:
                 executor.shutdown(kill_workers=True)
 
-    def _settle(self, seconds: float = GRACE_SECONDS) -> None:
+    def stop_if_busy(self, seconds: float = GRACE_SECONDS) -> None:
+        """End the workers, unless they finish their tasks within `seconds`."""
         if wait(self._unfinished, seconds).not_done:
             self.stop()
 
@@ -133,7 +140,7 @@ def _imports() -> dict[str, object]:
 
 def _stop_busy_pools() -> None:
     for pool in list(_RUNNING):
-        pool._settle(seconds=0)
+        pool.stop_if_busy(seconds=0)
 
 
 _IDLE: list[Pool] = []
