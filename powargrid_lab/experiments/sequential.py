@@ -1,4 +1,4 @@
-"""A test that may be looked at after every pair of games, and stopped whenever it knows.
+"""A statistical test that stays valid when it is checked after every pair of games, and stopped early.
 
 It is a confidence sequence by betting (Waudby-Smith and Ramdas, "Estimating means of bounded random
 variables by betting"). For each possible true score, a gambler bets on every pair against that
@@ -31,11 +31,12 @@ class ConfidenceSequence:
         self._log_wealth = np.zeros(len(_GRID))
 
     def add(self, value: float) -> None:
+        value = float(value)  # arithmetic on NumPy's own numbers is slower
         guess = (0.5 + self.total) / (self.count + 1)
         edge = guess - _GRID
-        bet = edge / (self._squares / (self.count + 1) + edge**2)
+        bet = edge / (self._squares / (self.count + 1) + edge * edge)
         bet = np.minimum(np.maximum(bet, _LOWEST_BET), _HIGHEST_BET)
-        self._log_wealth += np.log1p(bet * (value - _GRID))
+        self._log_wealth += np.log(1 + bet * (value - _GRID))  # quicker than log1p, whose precision is not needed
         self.count += 1
         self.total += value
         self._squares += (value - guess) ** 2
@@ -43,9 +44,9 @@ class ConfidenceSequence:
     def interval(self, weight: float = 1) -> tuple[float, float]:
         """A `weight` below 1 counts only that share of the gamblers' winnings, which can only widen it."""
         mean = self.total / self.count if self.count else 0.5
-        alive = _GRID[weight * self._log_wealth < log(1 / ALPHA)]
-        low, high = (alive[0] - STEP, alive[-1] + STEP) if len(alive) else (mean, mean)
-        return round(float(min(low, mean)), 6), round(float(max(high, mean)), 6)
+        (alive,) = (self._log_wealth < log(1 / ALPHA) / weight).nonzero()
+        low, high = (_GRID.item(alive[0]) - STEP, _GRID.item(alive[-1]) + STEP) if len(alive) else (mean, mean)
+        return round(min(low, mean), 6), round(max(high, mean), 6)
 
 
 class SequentialTest:
