@@ -22,7 +22,7 @@ def advise_human(cursor: Cursor, ai: AILike) -> Timeline:
 
 
 def advise(record: Record, ai: AI) -> Timeline:
-    """A match of one turn, which starts where the turn in hand has got to. The AI comes to it with no memory."""
+    """A match of one turn, which starts at the human's current position. The AI has no memory of earlier turns."""
     if ai.human:
         raise ArgumentError('A hint comes from an AI, such as "skirmish", not from a human.')
     setup, state, turn = record.setup, record.draft().state, len(record.turns)

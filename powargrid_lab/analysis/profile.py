@@ -23,7 +23,7 @@ SHOWN, BAR = 8, 10
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Profile(Independent):
-    """One turn's `instructions`, and the `budget` for them. `functions` and `lines` are tables, dearest first.
+    """One turn's `instructions`, and the `budget` for them. `functions` and `lines` are tables, costliest first.
 
     A row counts its own instructions and the host's work that it asks for, but not the Lua functions
     that it calls. `share` is its part of the turn, and `of_budget` its part of the budget.

@@ -24,7 +24,7 @@ class Origin(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """One thing to look at. Repeats from one line are one finding, at the moment of the first."""
+    """A likely mistake or a setback. Repeats from one line of Lua are one finding, at the moment of the first."""
 
     kind: str
     text: str

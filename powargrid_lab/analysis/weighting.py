@@ -1,4 +1,4 @@
-"""Scores: as they are shown, and as they would be if their terms counted for more or less.
+"""Showing a decision's scores, and working them out again with other weights on their terms.
 
 `views/web/common/numbers.js` and `views/web/viewer/weighting.js` do the same in the browser.
 """

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from threading import RLock
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from powargrid_lab.analysis.breakpoints import Breakpoint, find_file, moved, placed
 from powargrid_lab.engine.state import State
@@ -24,6 +24,7 @@ from powargrid_lab.views.scenes.pause_scene import PauseScene
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from powargrid_lab.views.bundles import Bundle
     from powargrid_lab.views.widgets.code_widgets import DebuggerWidget
 
 _WIDGET_COMMANDS = (
@@ -249,7 +250,7 @@ class Debugger(Live):
             if self._widget:
                 self._widget.show(self._setting, self._scene.source(self._file, self._breakpoints), self._scene.data())
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **kwargs: object) -> "Bundle":
         from powargrid_lab.views.bundles import with_still
         from powargrid_lab.views.figures.picture import bundle
         from powargrid_lab.views.widgets.code_widgets import DebuggerWidget

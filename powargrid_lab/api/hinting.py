@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Hint(Independent):
-    """How an AI would finish the turn in hand. Get one from `Match.hint()`.
+    """How an AI would finish a human's turn. Get one from `Match.hint()`.
 
     `moves` are ready for `Match.act`, and leave out the end of the turn. `actions`, `decisions` and
     `terms` are tables like a match's, of this one turn. As a cell's value it is a heatmap.

@@ -1,7 +1,7 @@
 """`Review`: why a player lost, as a numbered list of things to look at."""
 
 import textwrap
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from powargrid_lab.analysis import review
 from powargrid_lab.analysis.review import Finding
@@ -19,6 +19,7 @@ from powargrid_lab.views.scenes import scene
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from powargrid_lab.views.bundles import Bundle
     from powargrid_lab.views.widgets.code_widgets import ReviewWidget
 
 COLUMNS: Columns = (
@@ -49,7 +50,7 @@ class Review(Independent):
         ]
         self.table = frame(COLUMNS, rows).set_index("finding")
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_widget": None}
 
     def show(self, finding: int) -> "Figure":
@@ -96,7 +97,7 @@ class Review(Independent):
         ai = self._timeline.record.setup.ai_at(self.player, *finding.origin.moment)
         return excerpt(ai.script, finding.origin.source, context)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **kwargs: object) -> "Bundle":
         from powargrid_lab.views.bundles import with_still
         from powargrid_lab.views.widgets.code_widgets import ReviewWidget
         from powargrid_lab.views.widgets.controller import Branch

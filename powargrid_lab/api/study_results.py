@@ -89,7 +89,7 @@ class _Search(Independent):
 
 @dataclass(frozen=True, repr=False)
 class Sweep(_Search):
-    """`table` has the score at each value, and `by_map` the same for each map.
+    """The result of `sweep`. `table` has the score at each value, and `by_map` the same for each map.
 
     `best` holds the winning values, `ai` plays with them, and `confirmation` is its score on fresh seeds.
     """
@@ -133,7 +133,7 @@ class Sweep(_Search):
 
 @dataclass(frozen=True, repr=False)
 class Tuning(_Search):
-    """`table` has the score of each trial, and `study` is Optuna's.
+    """The result of `tune`. `table` has the score of each trial, and `study` is the Optuna study.
 
     `best` holds the winning values, `ai` plays with them, and `confirmation` is its score on fresh seeds.
     """

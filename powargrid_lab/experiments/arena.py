@@ -25,7 +25,7 @@ BATCH = 8  # matches in one task: about a quarter of a second
 
 
 class Arena:
-    """A store, the workers that fill it, and whether to show progress."""
+    """Plays matches on some workers, and keeps their results in a store."""
 
     def __init__(self, store: Store, workers: Workers, progress: bool) -> None:
         self.store, self.workers, self.progress = store, workers, progress

@@ -1,4 +1,4 @@
-"""Playing a sequential test."""
+"""Comparing two AIs: playing pairs of games until a sequential test has a verdict."""
 
 import random
 from collections.abc import Generator

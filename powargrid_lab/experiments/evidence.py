@@ -1,4 +1,4 @@
-"""When a repeated game is evidence.
+"""Deciding whether a game that comes up again counts as new evidence in the statistics.
 
 A setting is all that fixes a game but its seed: the map, the AIs, their seats, the handicap and the
 rules. Once a setting has given two different games, its seeds are known to matter. Each seed is then
@@ -41,7 +41,7 @@ def fingerprints(rows: pd.DataFrame) -> pd.Series:
 
 
 class Tally:
-    """`count` is how many of the results so far are evidence."""
+    """A running `count` of the results that are evidence, kept as they arrive."""
 
     def __init__(self) -> None:
         self.count = 0

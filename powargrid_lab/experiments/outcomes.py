@@ -1,4 +1,4 @@
-"""What is kept of a match in a big run, and how the whole match is had again from that.
+"""What a run stores of each match, and how the full match is rebuilt from it.
 
 Workers run this, so it imports no pandas or pyarrow.
 """
@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _NO_LOG = log.pack(log.TurnLog([], [], [], [], []))
 
 
 class Summary(NamedTuple):
-    """`winner` and the faults go by side. `game` is the same for matches with the same moves."""
+    """A match's result. `winner` and the faults go by side. Matches with the same moves have the same `game`."""
 
     winner: int | None
     reason: str
@@ -133,7 +133,9 @@ def rebuild(setup: Setup, moves: Moves, with_log: bool = True) -> Record:
     return record
 
 
-def tabulate(table: str, columns: Sequence[str], matches: Sequence[tuple[int, Setup, Moves]]) -> list[tuple[Any, ...]]:
+def tabulate(
+    table: str, columns: Sequence[str], matches: Sequence[tuple[int, Setup, Moves]]
+) -> list[tuple[object, ...]]:
     """Some columns of a table of some matches, each row headed by its match's id."""
     found = []
     for match_id, setup, moves in matches:

@@ -42,7 +42,10 @@ SCHEMA = pa.schema(
 
 
 class Store:
-    """With no path, the folder is temporary and lasts as long as this object. If the disk is full, memory serves."""
+    """A folder of finished matches. If the disk is full, new matches are kept in memory.
+
+    With no path, the folder is temporary and lasts as long as this object.
+    """
 
     def __init__(self, path: str | PathLike[str] | None) -> None:
         self.temporary = path is None

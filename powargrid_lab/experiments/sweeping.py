@@ -23,7 +23,7 @@ class BestPoint(NamedTuple):
 
 
 class Grid:
-    """Each point of the grid is one of `ais` under one of `rules`."""
+    """The settings that a sweep tries. Each point is one of `ais` under one of `rules`."""
 
     def __init__(self, base: AI, values: Mapping[str, Sequence[object]], rules: Rules) -> None:
         if not isinstance(values, Mapping) or not 1 <= len(values) <= 2:

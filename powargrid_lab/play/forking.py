@@ -1,4 +1,4 @@
-"""Branching a match: from what a user asks for to a record with interventions."""
+"""Branching a match: making a new record that shares its past and adds the changes that a user asks for."""
 
 import warnings
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Rows to pandas frames with the right dtypes, even when there are none."""
+"""Making pandas frames from rows. The columns have the right dtypes even when there are no rows."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any

@@ -10,7 +10,7 @@ from powargrid_lab.players.interventions import NewParams, NewScript
 
 
 class Frozen(NamedTuple):
-    """An AI with Python code, and the same AI before it had played."""
+    """An AI with Python code, paired with a copy of it that was taken before it played."""
 
     live: AI
     at_first: AI

@@ -1,4 +1,4 @@
-"""In words: what a player must do to win, why a player is out or a game is over, and what ending a turn would cause."""
+"""Sentences for players: how to win, why a player is out or a game is over, and what ending a turn would cause."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -10,7 +10,7 @@ LONGEST_LINE = 400
 
 
 class Excerpt(NamedTuple):
-    """Some `lines` of a file, from the one numbered `first`, around the one numbered `line`."""
+    """Some `lines` of a file. `first` is the number of the first, and `line` that of the one to highlight."""
 
     file: str
     line: int

@@ -12,7 +12,7 @@ from powargrid_lab.engine.state import State
 
 
 class Offer(NamedTuple):
-    """A `tool` is a piece to build, "charge" or "overcharge". An offer that is not `legal` is too dear."""
+    """An action and its price. `tool` is a piece, "charge" or "overcharge". `legal` is false if it costs too much."""
 
     tool: str
     x: int

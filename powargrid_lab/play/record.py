@@ -25,7 +25,7 @@ _FRESH_GLOBALS = (
 
 
 class Record:
-    """A match as plain data, a set-up and the turns played so far, and the means to play on."""
+    """A match's set-up and the turns played so far. It also runs the players, to add more turns."""
 
     def __init__(self, setup: Setup, start: State | None = None) -> None:
         """`start` saves laying out the set-up's first position again."""

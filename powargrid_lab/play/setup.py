@@ -22,7 +22,7 @@ MAX_SEED = 2**63 - 1
 
 @dataclass(frozen=True)
 class Setup:
-    """`rules` holds only what the match changes; the map may change more."""
+    """All that fixes a match. `rules` holds only the match's own changes, which apply on top of the map's."""
 
     map: Map
     ais: tuple[AI, ...]

@@ -19,14 +19,14 @@ def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
-def whole_number(name: str, value: Any, low: int, high: int) -> int:
+def whole_number(name: str, value: object, low: int, high: int) -> int:
     """Return `value` as an `int`, if it is a whole number from `low` to `high`."""
     if type(value) is int and low <= value <= high:
         return value
-    value = native(value)
-    if not (is_number(value) and low <= value <= high and value == int(value)):
-        raise ArgumentError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
-    return int(value)
+    number: float = native(value)
+    if not (is_number(number) and low <= number <= high and number == int(number)):
+        raise ArgumentError(f"{name} must be a whole number from {low:,} to {high:,}, not {number!r}.")
+    return int(number)
 
 
 def positive_number(name: str, value: object) -> float:

@@ -10,11 +10,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 import numba
 from numba.core import serialize
+from numba.core.base import BaseContext
 from numba.core.caching import NullCache
+from numba.core.codegen import Codegen
 from numba.core.compiler import CompileResult
 from platformdirs import user_cache_path
 
@@ -80,11 +81,11 @@ class FunctionCache(NullCache):
     Each signature has one file, with a checksum. There is no index for two processes to race over.
     """
 
-    def __init__(self, function: Callable[..., Any], places: Sequence[Folder]) -> None:
+    def __init__(self, function: Callable[..., object], places: Sequence[Folder]) -> None:
         self._name, self._places = f"{function.__module__}.{function.__qualname__}", places
         self._source = sha256(Path(inspect.getfile(function)).read_bytes()).hexdigest()
 
-    def load_overload(self, signature: object, context: Any) -> CompileResult | None:
+    def load_overload(self, signature: object, context: BaseContext) -> CompileResult | None:
         context.refresh()
         name = self._file_name(signature, context.codegen())
         for index, folder in enumerate(self._places):
@@ -97,7 +98,7 @@ class FunctionCache(NullCache):
         if not result.library.has_dynamic_globals:  # addresses, which hold only in this process
             _keep(self._file_name(signature, result.codegen), serialize.dumps(result._reduce()), self._places)
 
-    def _file_name(self, signature: object, codegen: Any) -> str:
+    def _file_name(self, signature: object, codegen: Codegen) -> str:
         processor = codegen.magic_tuple()
         facts = (self._name, self._source, signature, processor, numba.__version__, sys.version)
         return f"{self._name.removeprefix(f'{NAME}.')}-{sha256(repr(facts).encode()).hexdigest()[:16]}.code"

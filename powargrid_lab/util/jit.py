@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import numba
 
@@ -13,7 +13,7 @@ from powargrid_lab.errors import FileError
 from powargrid_lab.util import code_cache
 from powargrid_lab.util.bundled import source_files
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 
 # Compiled code depends on its own file, which the cache checks, and on the files that it calls into, which are these.
 # A cache folder named after them cannot go stale.

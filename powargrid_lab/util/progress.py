@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from tqdm import tqdm
 
@@ -14,8 +13,16 @@ def bar(
 ) -> Iterator[Callable[..., None]]:
     """Gives a function that counts, with an optional note. The bar appears after `delay` seconds."""
     file = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
-    options: dict[str, Any] = {"unit": f" {unit}", "mininterval": 0.3, "delay": delay, "file": file}
-    with tqdm(total=total, initial=done, desc=title, disable=not shown, **options) as meter:
+    with tqdm(
+        total=total,
+        initial=done,
+        desc=title,
+        disable=not shown,
+        unit=f" {unit}",
+        mininterval=0.3,
+        delay=delay,
+        file=file,
+    ) as meter:
 
         def advance(count: int = 1, note: str = "") -> None:
             if note:

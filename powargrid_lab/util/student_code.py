@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from types import FrameType
-from typing import Any
+from typing import TypeAlias
 
 from powargrid_lab.util import bundled
 
@@ -18,6 +18,7 @@ TIME_TO_STOP = 0.5  # seconds
 THREAD_NAME = "powargrid student"
 
 _LIBRARIES = (str(bundled.PACKAGE), "<frozen", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
+_Tracer: TypeAlias = Callable[[FrameType, str, object], "_Tracer | None"]  # as `sys.settrace` takes
 
 
 class Failed(Exception):
@@ -40,7 +41,9 @@ class _OutOfTime(BaseException):
     """Raised inside the student's code, at whatever line it has reached."""
 
 
-def call(function: Callable[..., Any], arguments: Sequence[object], seconds: float, lines: float = math.inf) -> Any:
+def call(
+    function: Callable[..., object], arguments: Sequence[object], seconds: float, lines: float = math.inf
+) -> object:
     """The function's result, with an iterator made into a list. Raises `Failed` if there is none.
 
     The function may take `seconds`, and run so many `lines` of its own code. One that is waiting, or is inside a
@@ -82,9 +85,9 @@ def _left_behind(frame: FrameType, message: str) -> Unfinished:
 class _Run(threading.Thread):
     """One call. Counting lines stops a loop; being a thread lets the caller walk away from a wait."""
 
-    def __init__(self, function: Callable[..., Any], arguments: Sequence[object], lines: float) -> None:
+    def __init__(self, function: Callable[..., object], arguments: Sequence[object], lines: float) -> None:
         super().__init__(name=THREAD_NAME, daemon=True)
-        self.result: Any = None
+        self.result: object = None
         self.error: BaseException | None = None
         self.was_halted = False
         self.finished = threading.Event()  # is_alive() turns false if a join() is interrupted, in Python 3.11
@@ -126,10 +129,10 @@ class _Run(threading.Thread):
     def _is_students(self, file: str) -> bool:
         return file == self._own_file or not file.startswith(_LIBRARIES)
 
-    def _enter(self, frame: FrameType, _event: str, _argument: object) -> Any:
+    def _enter(self, frame: FrameType, _event: str, _argument: object) -> _Tracer | None:
         return self._count if self._is_students(frame.f_code.co_filename) else None
 
-    def _count(self, _frame: FrameType, _event: str, _argument: object) -> Any:
+    def _count(self, _frame: FrameType, _event: str, _argument: object) -> _Tracer:
         self._lines_left -= 1
         if self._lines_left < 0:
             sys.setprofile(self._count_again)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any
 
 from powargrid_lab.engine import missions
 from powargrid_lab.engine.maps import map_checks as check
@@ -34,7 +33,7 @@ class Seat:
     opening: tuple[tuple[int, Move], ...] = ()
     objectives: Objectives = field(default_factory=Objectives)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> check.Table:
         pieces = [
             _given(piece=p.piece, at=[p.x, p.y], direction=p.direction, hp=p.hp, charges=p.charges) for p in self.pieces
         ]
@@ -64,7 +63,7 @@ class Map:
     briefing: str = ""
 
     @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> "Map":
+    def from_dict(cls, data: object) -> "Map":
         """Check the contents of a map file."""
         if not isinstance(data, dict):
             raise MapError(f"A map's contents must be a dict, as from to_dict(), not {data!r}.")
@@ -85,7 +84,7 @@ class Map:
         rules = Rules().changed_by(data.get("rules"))
         return cls(data["name"], grid, seats, rules, structures, fixed, data.get("briefing", "").strip())
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> check.Table:
         data = {"name": self.name, **_given(briefing=self.briefing), "grid": "\n".join(self.grid)}
         if self.fixed_seats or any(any(seat.objectives) for seat in self.seats):
             data["fixed_seats"] = self.fixed_seats
@@ -133,7 +132,7 @@ class Map:
         return state
 
 
-def _seat(table: dict[str, Any], number: int, ground: check.Ground, structures: Sequence[Structure]) -> Seat:
+def _seat(table: check.Table, number: int, ground: check.Ground, structures: Sequence[Structure]) -> Seat:
     who = f"Player {number}"
     return Seat(
         ground.take_all(table.get("plants"), f"{who}'s plant site"),
@@ -146,7 +145,7 @@ def _seat(table: dict[str, Any], number: int, ground: check.Ground, structures: 
     )
 
 
-def _given(**values: Any) -> dict[str, Any]:
+def _given(**values: object) -> dict[str, object]:
     return {name: value for name, value in values.items() if value}
 
 
@@ -154,11 +153,11 @@ def _lists(tiles: Sequence[Tile]) -> list[list[int]]:
     return [list(tile) for tile in tiles]
 
 
-def _assignments(table: dict[str, Any]) -> list[str]:
+def _assignments(table: dict[str, object]) -> list[str]:
     return [f"{name} = {_toml(value)}" for name, value in table.items()]
 
 
-def _toml(value: Any) -> str:
+def _toml(value: object) -> str:
     """Apart from tables and one control character, TOML spells these values as JSON does."""
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return "[\n" + "".join(f"    {{{', '.join(_assignments(table))}}},\n" for table in value) + "]"

@@ -14,7 +14,7 @@ from powargrid_lab.engine.state import Piece
 from powargrid_lab.errors import MapError, unknown
 from powargrid_lab.util.arguments import in_order, is_several, listed, whole_number
 
-Table = dict[str, Any]
+Table = dict[str, Any]  # a table of a map file, as tomllib reads it
 
 
 def only_keys(table: Table, valid: Sequence[str], what: str) -> None:

@@ -48,7 +48,7 @@ def generate_map(seed: int, width: int | None = None, height: int | None = None,
 
 
 class _Dice:
-    """Python promises the same numbers in every version for `random()`, but not for `randint` or `choice`."""
+    """Random choices made from `random()` alone, since Python may change `randint` and `choice` between versions."""
 
     def __init__(self, seed: int) -> None:
         self._random = Random(seed).random

@@ -57,7 +57,7 @@ class MapEditor(Independent):
         self.match: Match | None = None
         self.matches: list[Match] = []
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_panel": None}
 
     @property
@@ -110,17 +110,16 @@ class MapEditor(Independent):
 
     def set(self, *, name: str | None = None, briefing: str | None = None, players: int | None = None) -> None:
         """Change the map's name, its briefing or its number of seats."""
-        texts: dict[str, Any] = {
-            key: text for key, text in {"name": name, "briefing": briefing}.items() if text is not None
-        }
-        if not all(isinstance(text, str) for text in texts.values()):
+        name = self._draft.name if name is None else name
+        briefing = self._draft.briefing if briefing is None else briefing
+        if not isinstance(name, str) or not isinstance(briefing, str):
             raise ArgumentError("name and briefing must be text.")
-        draft = replace(self._draft, **texts)
+        draft = replace(self._draft, name=name, briefing=briefing)
         if players is not None:
             draft = edits.set_players(draft, whole_number("players", players, 2, n.MAX_PLAYERS))
         self._change(draft)
 
-    def set_seat(self, seat: int, **settings: Any) -> None:
+    def set_seat(self, seat: int, **settings: object) -> None:
         """Change a seat's `team`, `ai`, `destroy`, `protect` or `survive`, as in a map file. None removes one."""
         seat, draft = self._seat(seat), self._draft
         for key, value in settings.items():
@@ -129,7 +128,7 @@ class MapEditor(Independent):
             elif key == "ai":
                 draft = edits.with_seat(draft, seat, ai=None if value is None else _one_of("AI", value, bundled_ais()))
             else:
-                goals = draft.seats[seat].objectives._replace(**{key: _objective(key, value)})
+                goals = _changed(draft.seats[seat].objectives, key, value)
                 draft = edits.set_objectives(draft, seat, goals)
         self._change(draft)
 
@@ -254,7 +253,7 @@ class MapEditor(Independent):
         self.play(["human", *[None] * (len(self._draft.seats) - 1)])
         return "Your game is below. You are player 0."
 
-    def _repr_mimebundle_(self, **options: Any) -> Bundle:
+    def _repr_mimebundle_(self, **options: object) -> Bundle:
         """The widget, and a still for wherever widgets cannot be shown."""
         from powargrid_lab.views.bundles import with_still
         from powargrid_lab.views.figures.picture import bundle
@@ -275,7 +274,7 @@ class MapEditor(Independent):
 
 
 def _has_human_moves(match: Match) -> bool:
-    return any(isinstance(change.effect, Move) for change in match._record.setup.interventions)
+    return any(isinstance(change.effect, Move) for change in match.cursor.record.setup.interventions)
 
 
 def _checked_size(width: int, height: int) -> tuple[int, int]:
@@ -292,10 +291,10 @@ def _mirror(how: object) -> mirrors.Mirror:
     return mirrors.MIRRORS[_one_of("mirror", how, list(mirrors.MIRRORS))]
 
 
-def _objective(key: str, value: object) -> Any:
+def _changed(goals: Objectives, key: str, value: object) -> Objectives:
     if key == "survive":
-        return None if value is None else whole_number(key, value, 1, MAX_ROUNDS)
+        return goals._replace(survive=None if value is None else whole_number(key, value, 1, MAX_ROUNDS))
     names = () if value is None else tuple(listed(value))
     if not all(isinstance(name, str) for name in names):
         raise ArgumentError(f"{key} must be the name of a structure, or a list of names, not {value!r}.")
-    return names
+    return goals._replace(destroy=names) if key == "destroy" else goals._replace(protect=names)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 import pandas as pd
 
@@ -23,8 +23,24 @@ from powargrid_lab.util.arguments import file_path, flag, whole_number
 from powargrid_lab.util.copying import Independent
 from powargrid_lab.util.files import replacing, writing_to
 
+
+class _Params(TypedDict, total=False):
+    """The parameters of `skirmish` that the ladder changes."""
+
+    plants_wanted: int
+    max_claims: int
+
+
+class _RunOptions(TypedDict):
+    """The arguments that all of a gradebook's tournaments share."""
+
+    seed: int
+    workers: int | None
+    progress: bool
+
+
 # From the weakest up: each rung's bundled AI, and its parameters.
-LADDER: dict[str, tuple[str, dict[str, Any]]] = {
+LADDER: dict[str, tuple[str, _Params]] = {
     "random": ("random", {}),
     "daft_wullie": ("daft_wullie", {}),
     "rash_skirmish": ("skirmish", {"plants_wanted": 0, "max_claims": 0}),
@@ -94,7 +110,7 @@ def grade(
     submissions, ignored = ([read_one(source)], []) if one else read_class(source)
 
     ais = {_label(each): AI.of(Brain(each.script), _label(each)) for each in submissions if each.script}
-    options: dict[str, Any] = {"seed": seed, "workers": workers, "progress": progress}
+    options: _RunOptions = {"seed": seed, "workers": workers, "progress": progress}
     ladder = {rung: AI(name, **params) for rung, (name, params) in LADDER.items()}
     each = 2 * games // ONE_OF_EACH
     runs = _finished(tournament(ais, None, each, against=ladder, store=folder / "ladder", **options)) if ais else None

@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from copy import deepcopy
 from io import StringIO
 from numbers import Real
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -36,7 +36,7 @@ class Answer:
         self.parameters = parameters.split(", ")
         self.name = name if (name := getattr(function, "__name__", "")).isidentifier() else "answer"
         self._patience = PATIENCE * (12 if slow else 1)
-        self._arguments: tuple[Any, ...] = ()
+        self._arguments: tuple[object, ...] = ()
         self._printed = ""
         if not callable(function):
             raise Wrong(f"Give the function itself, with no brackets after its name, not {function!r:.60}.")
@@ -46,7 +46,7 @@ class Answer:
         except (TypeError, ValueError):
             raise Wrong(f"The function must take ({parameters}).") from None
 
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self, *arguments: object) -> object:
         copies = [each if callable(each) else deepcopy(each) for each in arguments]
         self._arguments, printed = arguments, StringIO()
         try:
@@ -57,12 +57,12 @@ class Answer:
         finally:
             self._printed = printed.getvalue()
         for name, before, after in zip(self.parameters, arguments, copies, strict=True):
-            if not (np.array_equal(before, after) if isinstance(before, np.ndarray) else before == after):
+            if not (np.array_equal(before, np.asarray(after)) if isinstance(before, np.ndarray) else before == after):
                 raise Wrong(f"It changes {name}, which its caller still needs. Work on a copy.")
         return result
 
     def name_mistake(
-        self, fault: Wrong, mistakes: Mapping[str, Callable[..., Any]], cases: Sequence[tuple[Any, ...]]
+        self, fault: Wrong, mistakes: Mapping[str, Callable[..., float]], cases: Sequence[tuple[object, ...]]
     ) -> None:
         """Give the fault a hint, if the answer agrees in every case with the mistaken formula kept under that hint."""
         if fault.hint or isinstance(fault, Stuck):
@@ -74,7 +74,7 @@ class Answer:
         if not all(isinstance(result, Real | np.bool_) for result in results):
             return
         for hint, formula in mistakes.items():
-            pairs = zip(results, cases, strict=True)
+            pairs = zip(cast(list[float], results), cases, strict=True)
             if all(math.isclose(result, formula(*case), abs_tol=ROUNDING) for result, case in pairs):
                 fault.hint = hint
                 return

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from powargrid_lab.api.match import Match
 from powargrid_lab.engine.maps.map import Map
+from powargrid_lab.engine.maps.map_files import MapLike
 from powargrid_lab.engine.maps.map_generator import generate_map
 from powargrid_lab.errors import PowargridError
-from powargrid_lab.players.ai import AI
+from powargrid_lab.players.ai import AI, AILike
 from powargrid_lab.tools.lessons.calling import Answer
 from powargrid_lab.tools.lessons.feedback import NotDone, Wrong
 from powargrid_lab.tools.lessons.results import as_number
@@ -20,11 +21,11 @@ MOATS = {"Ditch": ("......~.",) * 3, "Moat": ("....~~~.",) * 3}
 TUNED_MAPS, TUNED_SCORE = range(1000, 1030), 0.65
 
 
-def siege(ai: Any) -> str:
+def siege(ai: object) -> str:
     return _besiege(_as_ai(ai), FIELDS | MOATS)
 
 
-def mend(ai: Any) -> str:
+def mend(ai: object) -> str:
     mended = _as_ai(ai)
     if mended.script.files[mended.script.main].split() == (LUA / "broken.lua").read_bytes().split():
         raise NotDone("The script is as it was handed out. Mend something, and run both cells again.")
@@ -53,10 +54,10 @@ def _besiege(ai: AI, grids: dict[str, tuple[str, ...]]) -> str:
     return f"It destroyed the plant on every board: {', '.join(grids)}."
 
 
-def pair_score(function: Any) -> str:
+def pair_score(function: object) -> str:
     answer = Answer(function, "ai, opponent, board, seed", slow=True)
     brief = Map.from_dict(Match("isle", ["random"] * 2).map.to_dict() | {"rules": {"round_limit": 2}})
-    cases: list[tuple[str, str, Any, int]] = [("skirmish", "random", "isle", 0), ("random", "skirmish", "isle", 0)]
+    cases: list[tuple[str, str, MapLike, int]] = [("skirmish", "random", "isle", 0), ("random", "skirmish", "isle", 0)]
     cases += [("skirmish", "skirmish", "isle", 0), ("random", "random", brief, 0)]
     cases += [("skirmish", "daft_wullie", "isle", seed) for seed in range(4)]
     for ai, opponent, board, seed in cases:
@@ -75,7 +76,7 @@ def pair_score(function: Any) -> str:
     return f"It scored all {len(cases)} pairs fairly, draws included."
 
 
-def tuned(ai: Any) -> str:
+def tuned(ai: object) -> str:
     challenger, usual = _as_ai(ai), AI("skirmish")
     if challenger.script.digest != usual.script.digest:
         raise Wrong('Change only the parameters here, as in pl.AI("skirmish", enemy_cost=8).')
@@ -91,9 +92,9 @@ def tuned(ai: Any) -> str:
     return outcome
 
 
-def _as_ai(given: Any) -> AI:
+def _as_ai(given: object) -> AI:
     try:
-        ai = AI(given)
+        ai = AI(cast(AILike, given))  # it refuses anything else
     except PowargridError as error:
         raise Wrong(str(error)) from None
     if not ai.script.files:
@@ -101,7 +102,7 @@ def _as_ai(given: Any) -> AI:
     return ai
 
 
-def _pair(ai: Any, opponent: Any, board: Any, seed: int) -> list[Match]:
+def _pair(ai: AILike, opponent: AILike, board: MapLike, seed: int) -> list[Match]:
     return [Match(board, seats, seed).play() for seats in ([ai, opponent], [opponent, ai])]
 
 
