@@ -6,6 +6,7 @@ from hashlib import blake2b
 from secrets import token_hex
 from typing import Any, NamedTuple
 
+from powargrid_lab.engine import stored_rules
 from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.play.saving import ai_from_json, ai_to_json
@@ -51,6 +52,7 @@ class Plan:
     games: int
     seed: int
     budget: Budget
+    defaults: Rules = field(default_factory=stored_rules.every_default)  # as they were when the plan was made
     engine: str = field(default_factory=engine_version)
     nonce: str = field(default_factory=token_hex)  # stands in for Python code with no version, so it is never reused
 
@@ -86,7 +88,11 @@ class Plan:
         sides = sides_of(board)
         plants = board.plant_counts(fixture.plants and [fixture.plants[side] for side in sides])
         ais = tuple(self.entrants[fixture.ais[side]] for side in sides)
-        return Setup(board, ais, fixture.seed, plants, self.variants[fixture.variant], self.budget)
+        return Setup(board, ais, fixture.seed, plants, self._changes[fixture.map, fixture.variant], self.budget)
+
+    def rules(self, map: str, variant: int) -> Rules:
+        """The rules in force on a map. They name every rule that there was when the plan was made."""
+        return self.defaults.changed_by(self.maps[map].rules).changed_by(self.variants[variant])
 
     def key(self, fixture: Fixture) -> str:
         """Stands for all that can change a match's course, and for nothing else."""
@@ -99,13 +105,22 @@ class Plan:
         return list(self.maps)
 
     @cached_property
+    def _changes(self) -> dict[tuple[str, int], Rules]:
+        return {
+            (name, variant): stored_rules.changes_to_restore(self.rules(name, variant), board.rules)
+            for name, board in self.maps.items()
+            for variant in range(len(self.variants))
+        }
+
+    @cached_property
     def _digests(self) -> tuple[dict[str, str], dict[tuple[str, int], str]]:
+        budget = asdict(self.budget)
         boards = {
             (name, variant): _digest(
-                [self.engine, board.grid, board.seats, board.structures, in_force.to_dict(), asdict(self.budget)]
+                [self.engine, board.grid, board.seats, board.structures, self.rules(name, variant).named(), budget]
             )
             for name, board in self.maps.items()
-            for variant, in_force in enumerate(map(board.rules.changed_by, self.variants))
+            for variant in range(len(self.variants))
         }
         return {label: _digest(ai.identity or [self.nonce, label]) for label, ai in self.entrants.items()}, boards
 
@@ -114,6 +129,7 @@ class Plan:
             "entrants": {label: _entrant_to_json(ai) for label, ai in self.entrants.items()},
             "maps": {name: board.to_dict() for name, board in self.maps.items()},
             "variants": [rules.named() for rules in self.variants],
+            "defaults": self.defaults.named(),
             "budget": asdict(self.budget),
         }
 
@@ -125,6 +141,7 @@ class Plan:
             "maps": {name: Map.from_dict(board) for name, board in data["maps"].items()},
             "handicaps": [handicap and tuple(handicap) for handicap in data["handicaps"]],
             "variants": [Rules(**rules) for rules in data["variants"]],
+            "defaults": Rules(**data["defaults"]) if "defaults" in data else stored_rules.FORMAT_1,
             "budget": Budget(**data["budget"]),
         }
         return cls(**data | parts)

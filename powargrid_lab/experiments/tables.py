@@ -35,9 +35,9 @@ def matches(plan: Plan, store: Store, only: Iterable[int] | None = None) -> pd.D
         table[["plants_0", "plants_1"]] = np.array([f.plants for f, _ in done], np.int64).reshape(-1, 2)
     for rule in varied_rules(plan):
         values = {
-            (name, variant): getattr(board.rules.changed_by(rules), rule)
-            for name, board in plan.maps.items()
-            for variant, rules in enumerate(plan.variants)
+            (name, variant): getattr(plan.rules(name, variant), rule)
+            for name in plan.maps
+            for variant in range(len(plan.variants))
         }
         table[rule] = _column(list(values.values()), [values[f.map, f.variant] for f, _ in done])
     return table

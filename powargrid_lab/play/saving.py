@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from powargrid_lab.engine import stored_rules
 from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.errors import FileError, PowargridError
@@ -91,7 +92,7 @@ def setup_to_json(setup: Setup) -> dict[str, Any]:
         "ais": [ai_to_json(ai) for ai in setup.ais],
         "seed": setup.seed,
         "plants": setup.plants,
-        "rules": setup.rules.named(),
+        "rules": setup.map.rules.changed_by(setup.rules).to_dict(),
         "budget": asdict(setup.budget),
         "interventions": [
             (change.turn, change.step, change.player, *_effect_to_json(change.effect)) for change in setup.interventions
@@ -101,7 +102,8 @@ def setup_to_json(setup: Setup) -> dict[str, Any]:
 
 def setup_from_json(data: dict[str, Any]) -> Setup:
     board, ais = Map.from_dict(data["map"]), [ai_from_json(ai) for ai in data["ais"]]
-    setup = Setup.checked(board, ais, data["seed"], data["plants"], data["rules"], Budget(**data["budget"]))
+    rules = stored_rules.changes_to_restore(board.rules.changed_by(data["rules"]), board.rules)
+    setup = Setup.checked(board, ais, data["seed"], data["plants"], rules, Budget(**data["budget"]))
     changes = [
         Intervention(turn, step, player, _effect_from_json(kind, value))
         for turn, step, player, kind, value in data["interventions"]

@@ -8,6 +8,7 @@ from lupa.lua52 import LuaRuntime
 
 from powargrid_lab.engine import missions
 from powargrid_lab.engine import names as n
+from powargrid_lab.engine.stored_rules import FORMAT_1
 from powargrid_lab.players.interventions import NewSeed
 from powargrid_lab.players.log import WHAT_IF, LogWriter
 from powargrid_lab.players.lua import bytecode, grids, outline, services
@@ -56,12 +57,15 @@ class Runtime:
         python |= {"lock": self._lock, "unlock": self._unlock}
         python |= {"obey": self._unlocking(self._obey), "pause": self._unlocking(self._pause)}
         grid_services = {name: self._unlocking(getattr(self._grids, name)) for name in grids.SERVICES}
+        rules = state.rules
+        if script.edition == 1:  # copying later rules would cost it instructions
+            rules = {name: rules[name] for name in FORMAT_1.named()}
         setup = {
             "python": python | {"grids": grid_services},
             "gridChoices": grids.CHOICES,
             "edition": script.edition,
             "params": params,
-            "rules": state.rules,
+            "rules": rules,
             "teams": state.each_player("team"),
             "terrain": state.tiles["terrain"].tobytes(),
             "width": state.width,
