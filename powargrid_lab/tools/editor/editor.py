@@ -61,6 +61,20 @@ class MapEditor(Independent):
         return vars(self) | {"_panel": None}
 
     @property
+    def draft(self) -> Map:
+        """The map as it is drawn, unchecked: it may have problems that keep it from being played."""
+        return self._draft
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether the drawing has changed since it was opened or last saved."""
+        return self._draft != self._files.kept
+
+    def works_on(self, map: Map, file: Path | None) -> bool:
+        """Whether this editor began with `map`, or last opened or saved `file`."""
+        return map == self._first_draft or (file is not None and file == self._files.path)
+
+    @property
     def map(self) -> Map:
         """The map as it is now. Raises `MapError` while it cannot be played."""
         if fatal := [problem.text for problem in self.problems if problem.fatal]:
@@ -146,7 +160,7 @@ class MapEditor(Independent):
         if earlier is None:
             raise ArgumentError("No earlier editor of this map has unsaved changes.")
         del _SHOWN[id(earlier)]
-        self._change(earlier._draft)
+        self._change(earlier.draft)
         self._show(self._draft)
 
     def save(self, path: str | PathLike[str] | None = None, *, overwrite: bool = False) -> None:
@@ -205,18 +219,13 @@ class MapEditor(Independent):
             latest, *earlier = self.matches
             self._panel.watch([match.controller() for match in (latest, *(m for m in earlier if not m.result))])
 
-    @property
-    def _unsaved(self) -> bool:
-        return self._draft != self._files.kept
-
     def _predecessor(self) -> "MapEditor | None":
         """The latest editor shown before this one that began with the same map or file, and has unsaved changes."""
         found = None
         for other in list(_SHOWN.values()):
             if other is self:
                 break
-            same_file = self._files.path is not None and other._files.path == self._files.path
-            if other._unsaved and (same_file or other._first_draft == self._first_draft):
+            if other.unsaved and other.works_on(self._first_draft, self._files.path):
                 found = other
         return found
 
@@ -227,7 +236,7 @@ class MapEditor(Independent):
             "canRedo": bool(self._undone),
             "ais": bundled_ais(),
             "file": self._files.name,
-            "unsaved": self._unsaved,
+            "unsaved": self.unsaved,
             "canRecover": self._predecessor() is not None,
         }
 
