@@ -13,7 +13,8 @@ from math import log, log10
 import numpy as np
 
 from powargrid_lab.experiments.evidence import Tally
-from powargrid_lab.experiments.statistics import ALPHA
+from powargrid_lab.experiments.statistics import ALPHA, Floats
+from powargrid_lab.util.jit import compiled
 
 STEP = 0.001
 _GRID = np.arange(1, round(1 / STEP)) * STEP
@@ -21,6 +22,26 @@ _BOLDEST = 0.75  # the most of its stake that a gambler may risk on one pair
 _LOWEST_BET, _HIGHEST_BET = -_BOLDEST / (1 - _GRID), _BOLDEST / _GRID
 NO_DIFFERENCE = 0.01  # once the interval is this close to ½ on both sides, there is nothing left to find
 MAX_REPEATS = 50  # if no seed has mattered, this many repeated pairs in a row leave nothing new to see
+
+
+@compiled
+def _settle_bets(log_wealth: Floats, value: float, guess: float, variance: float) -> None:
+    """Each gambler bets on how far the `guess` is from its own score, and wins or loses by the next `value`."""
+    for at in range(len(_GRID)):
+        edge = guess - _GRID[at]
+        bet = min(max(edge / (variance + edge * edge), _LOWEST_BET[at]), _HIGHEST_BET[at])
+        log_wealth[at] += log(1 + bet * (value - _GRID[at]))
+
+
+@compiled
+def _not_ruled_out(log_wealth: Floats, limit: float, mean: float) -> tuple[float, float]:
+    """The range of scores whose gamblers are still below the `limit`, or just the `mean` if there are none."""
+    first, last = 0, len(_GRID) - 1
+    while first <= last and log_wealth[first] >= limit:
+        first += 1
+    while first <= last and log_wealth[last] >= limit:
+        last -= 1
+    return (_GRID[first] - STEP, _GRID[last] + STEP) if first <= last else (mean, mean)
 
 
 class ConfidenceSequence:
@@ -33,10 +54,7 @@ class ConfidenceSequence:
     def add(self, value: float) -> None:
         value = float(value)  # arithmetic on NumPy's own numbers is slower
         guess = (0.5 + self.total) / (self.count + 1)
-        edge = guess - _GRID
-        bet = edge / (self._squares / (self.count + 1) + edge * edge)
-        bet = np.minimum(np.maximum(bet, _LOWEST_BET), _HIGHEST_BET)
-        self._log_wealth += np.log(1 + bet * (value - _GRID))  # quicker than log1p, whose precision is not needed
+        _settle_bets(self._log_wealth, value, guess, self._squares / (self.count + 1))
         self.count += 1
         self.total += value
         self._squares += (value - guess) ** 2
@@ -44,8 +62,7 @@ class ConfidenceSequence:
     def interval(self, weight: float = 1) -> tuple[float, float]:
         """A `weight` below 1 counts only that share of the gamblers' winnings, which can only widen it."""
         mean = self.total / self.count if self.count else 0.5
-        (alive,) = (self._log_wealth < log(1 / ALPHA) / weight).nonzero()
-        low, high = (_GRID.item(alive[0]) - STEP, _GRID.item(alive[-1]) + STEP) if len(alive) else (mean, mean)
+        low, high = _not_ruled_out(self._log_wealth, log(1 / ALPHA) / weight, mean)
         return round(min(low, mean), 6), round(max(high, mean), 6)
 
 
