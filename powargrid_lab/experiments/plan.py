@@ -41,7 +41,7 @@ class Fixture(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """Matches 2k and 2k + 1 are a pair: one seed, played from both sides."""
+    """The numbered matches of an experiment. Matches 2k and 2k + 1 are a pair: one seed, played from both sides."""
 
     entrants: dict[str, AI]
     settings: dict[str, dict[str, Value]]  # for each entrant, its values of the parameters that any entrant sets
