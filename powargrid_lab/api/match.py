@@ -277,7 +277,9 @@ class Match(Independent):
         player: int | None = None,
         term: str | None = None,
         weights: Mapping[str, float] | None = None,
+        option: str | None = None,
         grid: str | None = None,
+        field: str | None = None,
         ax: "Axes | None" = None,
     ) -> "Figure":
         """A decision's scores on the position in which it was made, as a matplotlib figure.
@@ -285,22 +287,31 @@ class Match(Independent):
         `decision` is a number or a row of `match.decisions`. Without one, this shows the latest decision worth
         looking at, among those of the `kind`, `round` and `player` given. A tile shows its best
         candidate's score, or with `term` that one part of it. `weights={"danger": 2}` multiplies terms,
-        and marks what would then lead. `grid` shows instead what a script last drew with `Debug.grid`.
+        and marks what would then lead. `option="plant"` keeps only the candidates of that option.
+
+        `grid` shows instead what a script last drew with `Debug.grid`. `field`, such as `"threat"`, shows an
+        influence map for `player`: now, or as its turn in `round` began.
         """
         from powargrid_lab.analysis.weighting import checked_weights
         from powargrid_lab.views.figures import heatmap
         from powargrid_lab.views.scenes import heatmap_source
 
         timeline, factors = self.cursor.timeline, checked_weights(weights)
+        if field is not None:
+            if any(other is not None for other in (decision, kind, term, weights, option, grid)):
+                raise ArgumentError("field= goes only with round= and player=: a field is not a scored decision.")
+            seat = None if player is None else self.cursor.checked_seat(player)
+            moment = heatmap_source.choose_moment(timeline, self.cursor.moment, round, seat)
+            return heatmap.field(timeline, moment, field, seat, ax)
         if grid is not None:
-            if any(other is not None for other in (decision, kind, term, weights)):
+            if any(other is not None for other in (decision, kind, term, weights, option)):
                 raise ArgumentError("grid= goes only with round= and player=: a grid is not a scored decision.")
             return heatmap.grid(
                 timeline, *heatmap_source.choose_grid(timeline, self.cursor.moment, grid, round, player), ax
             )
         terms = [*factors] if term is None else [term, *factors]
-        found = heatmap_source.choose(timeline, self.cursor.moment, decision, kind, round, player, terms)
-        return heatmap.heatmap(timeline, found, term, ax, factors)
+        found = heatmap_source.choose(timeline, self.cursor.moment, decision, kind, round, player, terms, option)
+        return heatmap.heatmap(timeline, found, term, ax, factors, option)
 
     def controller(self) -> "Controller":
         """The live board. Stepping past its end advances the match; rewinding moves only the view.

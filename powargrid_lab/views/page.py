@@ -9,24 +9,27 @@ from string import Template
 from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.views import assets
 from powargrid_lab.views.figures.still import still_bundle
-from powargrid_lab.views.scenes import scene
+from powargrid_lab.views.scenes import field_scene, scene
 
 
 def page(timeline: Timeline, reached: Moment) -> str:
     """The viewer, with every turn up to `reached` packed inside it, and a still for where scripts are off."""
     setting, progress = scene.setting(timeline), scene.progress(timeline, reached)
     turns = [_pack(scene.turn(timeline, number)) for number in range(len(progress["lengths"]))]
+    moments = field_scene.moments_for_page(timeline, reached)
+    fields = {name: _pack(changes) for name, changes in field_scene.changes(timeline, moments)}
+    head = _pack({"setting": setting, "progress": progress, "fieldMoments": moments})
     picture, metadata = still_bundle(timeline, reached)
     return Template(assets.read("page/page.html")).substitute(
         title=html.escape(f"{' v '.join(setting['labels'])} on {setting['map']}"),
         style=assets.read("page/page.css", "viewer/viewer.css", "viewer/questions.css"),
         still=picture["image/png"],
         still_width=metadata["image/png"]["width"],
-        match=json.dumps({"head": _pack({"setting": setting, "progress": progress}), "turns": turns}),
+        match=json.dumps({"head": head, "turns": turns, "fields": fields}),
         script=assets.module("page/page.js"),
     )
 
 
 def _pack(data: object) -> str:
     """Compressed JSON in base64, which has no character that could end a `<script>`."""
-    return b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0)).decode()
+    return b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), compresslevel=7, mtime=0)).decode()

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from browser.jupyter import Notebook, serve
 from browser.needs import give_up
+from browser.viewer import Viewer
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -28,6 +29,23 @@ def page(chromium):
     context = chromium.new_context(viewport={"width": 1400, "height": 1000}, reduced_motion="reduce")
     yield context.new_page()
     context.close()
+
+
+@pytest.fixture
+def export(page, tmp_path):
+    """Opens a match's page. The test fails if the page asks for anything else, or throws."""
+    path, requests, errors = tmp_path / "game.html", [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error.message))
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+
+    def export(match):
+        match.to_html(path)
+        page.goto(path.as_uri())
+        return Viewer(page)
+
+    yield export
+    assert (requests, errors) == ([path.as_uri()], [])
 
 
 @pytest.fixture(scope="session")

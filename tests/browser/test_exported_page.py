@@ -1,7 +1,6 @@
 """The exported page, opened from disk."""
 
 import pytest
-from browser.viewer import Viewer
 from playwright.sync_api import expect
 
 import powargrid_lab as pl
@@ -27,23 +26,6 @@ function turn()
   error("oops")
 end
 """
-
-
-@pytest.fixture
-def export(page, tmp_path):
-    """Opens a match's page. The test fails if the page asks for anything else, or throws."""
-    path, requests, errors = tmp_path / "game.html", [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: errors.append(error.message))
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-
-    def export(match):
-        match.to_html(path)
-        page.goto(path.as_uri())
-        return Viewer(page)
-
-    yield export
-    assert (requests, errors) == ([path.as_uri()], [])
 
 
 def field(side, sites, name="Field"):

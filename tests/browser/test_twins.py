@@ -12,6 +12,8 @@ from powargrid_lab.play.locating import FoundDecision
 from powargrid_lab.players.log import Candidate, Decision
 from powargrid_lab.views import assets
 from powargrid_lab.views.art import mix
+from powargrid_lab.views.scenes import field_scene, options
+from powargrid_lab.views.scenes.candidates import as_columns
 from powargrid_lab.views.scenes.heat import heat, short
 
 HALVES = [0.125, 0.375, 0.5, 1.125, 2.5, 10.25, 12.75, 102.5, 103.5, 12250, 12350, 1.25e6, 1234.5, 1234567.5, 1.015625]
@@ -25,11 +27,11 @@ SMALL = [0, 1, 3, -7, 0.1, 0.2, -0.3, 0.3, 102.5, 49, 1 / 3]
 
 @pytest.fixture
 def in_browser(page):
-    """Calls a JavaScript function on each row of arguments. It can use all that the viewer's panels import."""
+    """Calls a JavaScript function on each row of arguments. It can use all that the viewer's screen imports."""
 
     def in_browser(function, rows):
         calls = f"return JSON.parse(rows).map((row) => ({function})(...row));"
-        return page.evaluate(f"(rows) => {{ {assets.module('viewer/panels.js')}\n{calls} }}", json.dumps(rows))
+        return page.evaluate(f"(rows) => {{ {assets.module('viewer/screen.js')}\n{calls} }}", json.dumps(rows))
 
     return in_browser
 
@@ -57,6 +59,46 @@ def test_heatmaps_are_coloured_alike(in_browser):
         ours = plain(heat({(x, 0): value for x, value in enumerate(values)}))
         ours["legend"]["ticks"] = [[pytest.approx(at, abs=1e-4), label] for at, label in ours["legend"]["ticks"]]
         assert theirs == ours, values
+
+
+def test_fields_are_coloured_alike(in_browser):
+    cases = [
+        (values, key) for key in field_scene.every_key() for values in ([1], [0, 0.07, 0.5], [1, 2, 300], [-1, 0.3])
+    ]
+    drawn = in_browser("heatOfValues", [([(x, 0, at) for x, at in enumerate(values)], key) for values, key in cases])
+    for (values, key), theirs in zip(cases, drawn, strict=True):
+        ours = plain(heat({(x, 0): value for x, value in enumerate(values)}, key))
+        ours["legend"]["ticks"] = [[pytest.approx(at, abs=1e-4), label] for at, label in ours["legend"]["ticks"]]
+        assert theirs == ours
+
+
+LABELS = [None, "plant", "tower", "tower, two charges", "cannon east", "cannon west", "constructor", *"abcde"]
+
+
+def test_options_are_narrowed_and_marked_alike(in_browser):
+    choose, cases = random.Random(5), []
+    for size in list(range(1, len(LABELS) + 1)) * 8:
+        labels = choose.sample(LABELS, size)
+        cases.append(([((x, 0), choose.choice(labels)) for x in range(20)], labels))
+    assert in_browser("leadersOf", cases) == [plain(options.leaders(dict(best), all)._asdict()) for best, all in cases]
+    pairs = [(Candidate(0, label, 0, {}, True, None), option) for label in LABELS for option in [*LABELS, "cannon"]]
+    assert in_browser("isOfOption", pairs) == [options.is_of(*pair) for pair in pairs]
+
+
+def test_candidates_come_out_of_their_columns_exactly_as_they_went_in(in_browser):
+    choose, decisions = random.Random(6), []
+    for size in (0, 1, 5, 300):
+        candidates = []
+        for _ in range(size):
+            terms = {name: choose.choice([*SMALL, 3e24]) for name in choose.sample("abc", choose.randint(0, 3))}
+            reason = choose.choice([None, "outscored", "outscored", "too dear"])
+            tile, label = choose.choice([None, *range(9)]), choose.choice(LABELS[:3])
+            candidates.append(Candidate(tile, label, float(sum(sorted(terms.values()))), terms, not reason, reason))
+        decisions.append(Decision(0, "site", None, candidates))
+    read = in_browser("readCandidates", [(as_columns(each.candidates), {"grid": ["." * 9]}) for each in decisions])
+    for decision, theirs in zip(decisions, read, strict=True):
+        rows = [(*decision.candidates[number], number) for number in decision.ranking()]
+        assert theirs == plain([(None if tile is None else (tile, 0), *rest) for tile, *rest in rows])
 
 
 def random_decision(choose):

@@ -1,4 +1,5 @@
 import json
+from itertools import accumulate
 
 import pytest
 
@@ -41,9 +42,15 @@ def test_a_line_that_mends_a_break_brings_back_the_pieces_beyond_it(tmp_path):
 
 def test_decisions_are_those_of_the_table_and_survive_json(played):
     turns = json.loads(json.dumps(turns_of(played), allow_nan=False))
-    shown = [(d["number"], row[2], row[4]) for turn in turns for d in turn["decisions"] for row in d["candidates"]]
-    table = played.decisions.sort_values(["decision", "rank"])
-    assert shown == list(zip(table.decision, table.score, table.chosen, strict=True))
+    shown = {}
+    for decision in (decision for turn in turns for decision in turn["decisions"]):
+        columns = decision["columns"]
+        for group in columns["groups"]:
+            for row, number in enumerate(accumulate(group["numbers"])):
+                score = group["scores"][row] if group["scores"] else sum(column[row] for _, column in group["terms"])
+                chosen, _ = dict(columns["exceptions"]).get(number, columns["verdict"])
+                shown[decision["number"], number] = (pytest.approx(score), chosen)
+    assert shown == {(row.decision, row.candidate): (row.score, row.chosen) for row in played.decisions.itertuples()}
 
 
 def test_refusals_and_faults_are_steps_with_their_reasons(scored):

@@ -22,6 +22,7 @@ DETAIL_FROM, LABELS_FROM = 7, 15  # points to a tile
 LONGEST_NOTE = 16
 TERRAIN = {role: THEME[role] for role in ("water", "wave", "rock", "peak", "facet")}
 TINT = mix(THEME["land"], THEME["spark"], 0.6)
+CORNER = np.reshape(ART["options"]["corner"], (-1, 2))
 
 Style = dict[str, Any]  # keyword arguments for matplotlib
 Palette = dict[str, str]  # a colour for each role that a part of a shape can have
@@ -48,11 +49,15 @@ class AxesBoard:
         heat: HeatCells | None = None,
         paths: Sequence[Path] = (),
         chosen: Sequence[tuple[int, int]] = (),
+        corners: Sequence[tuple[int, int, str]] = (),
     ) -> None:
+        """`corners` are the colours of the options that lead on tiles."""
         cells = heat["cells"] if heat else []
         labelled = {(x, y) for x, y, *_ in cells} if self.tile >= LABELS_FROM else set()
         for x, y, colour, _, _ in cells:
             self._box(x - 0.48, y - 0.48, 0.96, 0.96, colour)
+        for x, y, colour in corners:
+            self._polygons.append((CORNER + np.array([x, y]), colour, THEME["outline"]))
         self._wires([piece for piece in pieces if piece[3] != "structure"])
         self._flush(2)
         for number, path in enumerate(paths):

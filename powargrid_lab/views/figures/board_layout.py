@@ -57,9 +57,14 @@ def add_key(board: AxesBoard, handles: Sequence[Artist]) -> None:
 def add_notes(board: AxesBoard, orders: Orders, more: Sequence[str] = ()) -> None:
     """A mission's briefing and objectives, under the key."""
     goals = [f"Player {seat}: {words}." for seat, words in orders["objectives"]]
+    add_paragraphs(board, [*goals, *more], [orders["briefing"]])
+
+
+def add_paragraphs(board: AxesBoard, plain: Sequence[str], muted: Sequence[str] = ()) -> None:
+    """Text under the key, wrapped to the board's width."""
     letters = max(50, int(board.tile * board.width / 4.5))  # roughly, to a line
     above: Artist | None = board.ax.get_legend()
-    for texts, colour in (([*goals, *more], THEME["ink"]), ([orders["briefing"]], THEME["muted"])):
+    for texts, colour in ((plain, THEME["ink"]), (muted, THEME["muted"])):
         if lines := [line for text in texts for line in textwrap.wrap(shorten(" ".join(text.split()), 600), letters)]:
             place: Style = {"xycoords": above, "xytext": (0, -7), "textcoords": "offset points", "va": "top"}
             style: Style = {"size": 8, "color": colour, "linespacing": 1.4, "gid": "orders", **PLAIN_TEXT}

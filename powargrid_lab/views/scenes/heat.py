@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from powargrid_lab.analysis.weighting import format_score
 from powargrid_lab.views.art import ART, mix
-from powargrid_lab.views.scenes.records import Heat, Legend
+from powargrid_lab.views.scenes.records import FieldKey, Heat, Legend
 
 LOG_FROM_RATIO = 20  # of the largest magnitude to the smallest
 MAX_DECADES = 4
@@ -37,12 +37,17 @@ def short(value: float) -> str:
 
 
 class Scale:
-    """Greens from zero up and purples below it; logarithmic where magnitudes differ widely."""
+    """Greens from zero up and purples below it; logarithmic where magnitudes differ widely.
 
-    def __init__(self, values: Collection[float]) -> None:
-        self.low, self.high = min(values), max(values)
+    A field's scale is linear, and has the ramp and at least the span of its key.
+    """
+
+    def __init__(self, values: Collection[float], field: FieldKey | None = None) -> None:
+        ends = [*values, *(field["span"] if field else ())]
+        self.low, self.high = min(ends), max(ends)
         sizes = [abs(value) for value in values if value] or [1]
-        self.log = max(sizes) > LOG_FROM_RATIO * min(sizes)
+        self.log = not field and max(sizes) > LOG_FROM_RATIO * min(sizes)
+        self._ramp = field["ramp"] if field else "positive"
         self._unit = max(min(sizes), max(sizes) / 10**MAX_DECADES)
         self._start, self._end = self._stretch(self.low), self._stretch(self.high)
 
@@ -62,7 +67,7 @@ class Scale:
             depth = abs(stretched) / max(-self._start, self._end)
         else:
             depth = place if self.low >= 0 else 1 - place
-        ramp = _RAMPS["negative" if stretched < -1e-9 * (self._end - self._start) else "positive"]
+        ramp = _RAMPS["negative" if stretched < -1e-9 * (self._end - self._start) else self._ramp]
         return ramp[round(depth * (len(ramp) - 1))], depth > DARK_FROM
 
     def ticks(self) -> list[float]:
@@ -95,11 +100,11 @@ class Scale:
         }
 
 
-def heat(values: Mapping[tuple[int, int], float]) -> Heat | None:
+def heat(values: Mapping[tuple[int, int], float], field: FieldKey | None = None) -> Heat | None:
     """The overlay for finite `values` by tile, or None if there are none."""
     if not values:
         return None
     distinct = set(values.values())
-    scale = Scale(distinct)
+    scale = Scale(distinct, field)
     looks = {value: (*scale.paint(scale.place(value)), short(value)) for value in distinct}
     return {"cells": [(*tile, *looks[value]) for tile, value in values.items()], "legend": scale.legend()}

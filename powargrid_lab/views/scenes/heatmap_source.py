@@ -1,4 +1,4 @@
-"""Which decision, or which of a script's own grids, a heatmap shows."""
+"""Which decision, which of a script's own grids, or which moment of a field a heatmap shows."""
 
 from collections.abc import Collection, Sequence
 
@@ -8,6 +8,7 @@ from powargrid_lab.play.locating import FoundDecision, find_decision
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
 from powargrid_lab.players.log import Drawing
 from powargrid_lab.util.arguments import whole_number
+from powargrid_lab.views.scenes import options
 
 ENOUGH_TILES = 5
 
@@ -20,6 +21,7 @@ def choose(
     round: int | None = None,
     player: int | None = None,
     terms: Sequence[str] = (),
+    option: str | None = None,
 ) -> FoundDecision:
     """Of the decisions that match every argument given, the one that `_interest` ranks highest."""
     found, scope = [FoundDecision(*row) for row in timeline.decisions(until)], ""
@@ -45,7 +47,24 @@ def choose(
     for term in terms:
         _require_name("term", term, {name for each in found for name in each.terms}, scope)
         found, scope = [each for each in found if term in each.terms], f"{scope} that has {term!r}"
-    return max(found, key=_interest)
+    if option is not None:
+        offering = [(each, options.names_of(each.made)) for each in found]
+        _require_name("option", option, {name for _, names in offering for name in names}, scope)
+        found = [each for each, names in offering if option in names]
+    return max(found, key=lambda each: _interest(each, option))
+
+
+def choose_moment(timeline: Timeline, until: Moment, round: int | None, player: int | None) -> Moment:
+    """The start of the player's turn in a round, or failing that of the round. With no round, `until`."""
+    if round is None:
+        return until
+    now = timeline.position(Moment(until.turn))
+    turns = [(played.round, played.player) for played in timeline.turns[: until.turn]]
+    if not now.result:
+        turns.append((now.round, now.mover))
+    round = whole_number("round", round, 1, turns[-1][0])
+    in_round = [number for number, turn in enumerate(turns) if turn[0] == round]
+    return Moment(next((number for number in in_round if turns[number][1] == player), in_round[0]))
 
 
 def choose_grid(
@@ -70,9 +89,9 @@ def choose_grid(
     return found[-1]
 
 
-def _interest(found: FoundDecision) -> tuple[int, ...]:
+def _interest(found: FoundDecision, option: str | None) -> tuple[int, ...]:
     """A sort key that prefers differing scores, then a chosen tile, then more tiles, then a later decision."""
-    placed = [candidate for candidate in found.made.candidates if candidate.tile is not None]
+    placed = [each for each in found.made.candidates if each.tile is not None and options.is_of(each, option)]
     tiles = len({candidate.tile for candidate in placed})
     varied = tiles > 1 and len({candidate.score for candidate in placed}) > 1
     return varied, any(candidate.chosen for candidate in placed), min(tiles, ENOUGH_TILES), found.number

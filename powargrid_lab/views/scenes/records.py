@@ -11,8 +11,7 @@ from powargrid_lab.play.timeline import Moment
 Tile: TypeAlias = tuple[int, int]  # x, y
 # x, y, player, piece, hp, charges, direction, overcharged, powered
 Piece: TypeAlias = tuple[int, int, int, str, int, int, str | None, bool, bool]
-# tile, option, score, terms, chosen, reason, number
-Candidate: TypeAlias = tuple[Tile | None, str | None, float, dict[str, float], bool, str | None, int]
+Verdict: TypeAlias = tuple[bool, str | None]  # whether a candidate was chosen, and if not why
 # x, y, colour, whether the colour is dark, label
 HeatCell: TypeAlias = tuple[int, int, str, bool, str]
 
@@ -63,6 +62,16 @@ class Orders(TypedDict):
     aims: list[tuple[int, list[Aim]]]
 
 
+class FieldKey(TypedDict):
+    """What a field means, the name of its `ramp` of colours, and the least that its scale must `span`."""
+
+    name: str
+    unit: str
+    words: str
+    ramp: str
+    span: tuple[float, float]
+
+
 class Setting(Orders):
     """Who plays, and where. `name`, `outcome` and `parting` are for two matches shown side by side."""
 
@@ -72,6 +81,7 @@ class Setting(Orders):
     teams: list[int]
     ground: Ground
     start: Position
+    fields: list[FieldKey]
     name: NotRequired[str]
     outcome: NotRequired[str]
     parting: NotRequired[Moment | None]
@@ -105,14 +115,28 @@ class Path(TypedDict):
     tiles: list[Tile]
 
 
+class CandidateGroup(TypedDict):
+    """Candidates with one option and the same terms. `numbers` and `tiles` hold each one's difference from the last."""
+
+    option: str | None
+    numbers: list[int]
+    tiles: list[int]  # counted row by row; −1 is no tile
+    terms: list[tuple[str, list[float]]]
+    scores: list[float] | None  # None if they are the sums of the terms, added in order
+
+
+class Candidates(TypedDict):
+    groups: list[CandidateGroup]
+    verdict: Verdict  # of most
+    exceptions: list[tuple[int, Verdict]]  # by the candidate's number
+
+
 class Decision(TypedDict):
     number: int
     step: int
     kind: str
     source: str | None
-    candidates: list[Candidate]  # best first
-    heat: Heat | None
-    chosen: list[Tile]
+    columns: Candidates
     paths: list[Path]
 
 

@@ -4,7 +4,6 @@ from typing import cast
 
 import numpy as np
 
-from powargrid_lab.analysis.weighting import score_of
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.state import State
@@ -13,8 +12,8 @@ from powargrid_lab.play.reloading import unreadable
 from powargrid_lab.play.timeline import Moment, PlayedTurn, Timeline
 from powargrid_lab.players.log import Action, Decision, Drawing, TurnLog
 from powargrid_lab.views.art import ART
-from powargrid_lab.views.scenes import mission_scene, records
-from powargrid_lab.views.scenes.heat import heat
+from powargrid_lab.views.scenes import field_scene, mission_scene, records
+from powargrid_lab.views.scenes.candidates import as_columns
 from powargrid_lab.views.scenes.records import (
     ActionCaption,
     Blow,
@@ -71,6 +70,7 @@ def setting(timeline: Timeline) -> Setting:
         "teams": start.each_player("team"),
         "ground": ground(start),
         "start": position(start),
+        "fields": field_scene.every_key(),
         **mission_scene.orders(setup.map),
     }
 
@@ -126,28 +126,15 @@ def turn(timeline: Timeline, number: int) -> Turn:
     }
 
 
-def decision(played: PlayedTurn, made: Decision, number: int, width: int, term: str | None = None) -> records.Decision:
-    """A decision's candidates, best first, and its heatmap: the score, or a `term`, of each tile's best."""
-    candidates: list[records.Candidate] = []
-    values: dict[tuple[int, int], float] = {}
-    chosen: dict[tuple[int, int], None] = {}
-    for index in made.ranking():
-        tile, label, score, terms, taken, reason = made.candidates[index]
-        place = None if tile is None else (tile % width, tile // width)
-        candidates.append((place, label, score, terms, taken, reason, index))
-        if place:
-            values.setdefault(place, score_of(made.candidates[index]) if term is None else terms.get(term, 0))
-            if taken:
-                chosen[place] = None
+def decision(played: PlayedTurn, made: Decision, number: int, width: int) -> records.Decision:
+    """A decision with all its candidates."""
     return {
         "number": number,
         "step": made.step,
         "kind": made.kind,
         "source": made.source,
-        "candidates": candidates,
-        "heat": heat(values),
-        "chosen": list(chosen),
-        "paths": paths(played.log, max(made.step, _step_of_first_route(played)), width),
+        "columns": as_columns(made.candidates),
+        "paths": paths_of_decision(played, made, width),
     }
 
 
@@ -184,9 +171,10 @@ def paths(log: TurnLog, step: int, width: int) -> list[Path]:
     ]
 
 
-def _step_of_first_route(played: PlayedTurn) -> int:
-    """A decision that comes before the turn's first route is shown with that route."""
-    return next((search.step for search in played.log.searches if search.tiles), 0)
+def paths_of_decision(played: PlayedTurn, made: Decision, width: int) -> list[Path]:
+    """The routes to show with a decision. One that comes before the turn's first route is shown with that route."""
+    first = next((search.step for search in played.log.searches if search.tiles), 0)
+    return paths(played.log, max(made.step, first), width)
 
 
 def _apply(state: State, code: int) -> list[Piece]:

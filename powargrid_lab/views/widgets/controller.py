@@ -12,7 +12,7 @@ from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.util.arguments import in_order, whole_number
 from powargrid_lab.views import assets
 from powargrid_lab.views.bundles import Bundle
-from powargrid_lab.views.scenes import scene
+from powargrid_lab.views.scenes import field_scene, scene
 from powargrid_lab.views.scenes.records import Progress, Setting
 from powargrid_lab.views.widgets.base import Answering
 from powargrid_lab.views.widgets.messages import ControllerRequest
@@ -98,6 +98,10 @@ class Controller(Answering[ControllerRequest]):
         self._view = {"moment": self.moment, "edition": self._edition} | cause
 
     def _serve(self, request: ControllerRequest) -> object:
+        if request["type"] == "field":
+            timeline, reached = self._branches[request["branch"]]
+            moment = min(Moment(*request["moment"]), reached())  # a move may have been undone since it asked
+            return field_scene.hundredths(timeline.position(moment), request["name"], request["seat"]).tolist()
         edition = self._edition
         if request["type"] == "turn":
             self._send_turn(request["branch"], request["number"])

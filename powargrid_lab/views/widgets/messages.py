@@ -19,6 +19,16 @@ class TurnRequest(Request):
     number: int
 
 
+class FieldRequest(Request):
+    """Asks for a field's values, for one seat at one moment."""
+
+    type: Literal["field"]
+    branch: int
+    name: str
+    seat: int
+    moment: list[int]
+
+
 class CommandRequest(Request):
     """Asks for the match to be played on, reloaded or retried."""
 
@@ -43,7 +53,7 @@ class HandRequest(Request):
     ai: NotRequired[str]
 
 
-ControllerRequest: TypeAlias = TurnRequest | CommandRequest | ViewRequest | HandRequest
+ControllerRequest: TypeAlias = TurnRequest | FieldRequest | CommandRequest | ViewRequest | HandRequest
 
 
 class ActionRequest(Request):

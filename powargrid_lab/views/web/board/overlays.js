@@ -5,7 +5,7 @@ import { drawText } from "./pieces.js";
 import { tileKey } from "./scene.js";
 
 /**
- * @import { Heat, Piece, Tile } from "./scene.js"
+ * @import { Heat, Leaders, Piece, Tile } from "./scene.js"
  * @import { Pen } from "./pieces.js"
  */
 
@@ -14,6 +14,20 @@ export function drawHeat({ ctx }, heat) {
   for (const [x, y, colour] of heat.cells) {
     ctx.fillStyle = colour;
     ctx.fillRect(x - 0.48, y - 0.48, 0.96, 0.96);
+  }
+}
+
+/** A coloured corner on each tile, for the option that leads there. @param {Pen} pen @param {Leaders} leaders */
+export function drawCorners({ ctx }, { corners }) {
+  const points = ART.options.corner;
+  Object.assign(ctx, { strokeStyle: ART.themes.light.outline, lineWidth: ART.outline / 2 });
+  for (const [x, y, colour] of corners) {
+    ctx.beginPath();
+    for (let i = 0; i < points.length; i += 2) ctx.lineTo(x + points[i], y + points[i + 1]);
+    ctx.closePath();
+    ctx.fillStyle = colour;
+    ctx.fill();
+    ctx.stroke();
   }
 }
 

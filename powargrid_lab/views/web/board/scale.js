@@ -4,7 +4,7 @@ import ART from "../common/art.json" with { type: "json" };
 import { formatScore, roundToEven, tileLabel } from "../common/numbers.js";
 import { mix } from "../common/theme.js";
 
-/** @import { Heat } from "./scene.js" */
+/** @import { FieldKey, Heat } from "./scene.js" */
 
 const SCALE = { logFromRatio: 20, maxDecades: 4, legendColours: 48, minTickGap: 0.14, shades: 16, darkFrom: 0.62 };
 
@@ -14,17 +14,19 @@ function shadesBetween(stops) {
   return stops.flatMap((stop, i) => (stops[i + 1] ? shades.map((share) => mix(stop, stops[i + 1], share)) : [stop]));
 }
 
-const SCALE_RAMPS = { positive: shadesBetween(ART.heat.positive), negative: shadesBetween(ART.heat.negative) };
+const SCALE_RAMPS = Object.fromEntries(Object.entries(ART.heat).map(([name, stops]) => [name, shadesBetween(stops)]));
 
-/** Greens from zero up and purples below it; logarithmic where magnitudes differ widely. */
+/** Greens from zero up and purples below it; logarithmic where magnitudes differ widely.
+ * A field's scale is linear, and has the ramp and at least the span of its key. */
 class HeatScale {
-  /** @param {number[]} values */
-  constructor(values) {
+  /** @param {number[]} values @param {FieldKey} [field] */
+  constructor(values, field) {
     const sizes = values.filter(Boolean).map(Math.abs);
     const [least, most] = sizes.length ? [Math.min(...sizes), Math.max(...sizes)] : [1, 1];
-    this.low = Math.min(...values);
-    this.high = Math.max(...values);
-    this.log = most > SCALE.logFromRatio * least;
+    this.low = Math.min(...values, ...(field?.span ?? []));
+    this.high = Math.max(...values, ...(field?.span ?? []));
+    this.log = !field && most > SCALE.logFromRatio * least;
+    this.ramp = field?.ramp ?? "positive";
     this.unit = Math.max(least, most / 10 ** SCALE.maxDecades);
     this.start = this.stretch(this.low);
     this.end = this.stretch(this.high);
@@ -46,7 +48,7 @@ class HeatScale {
     const place = low < high ? at : 0.5;
     const stretched = start + place * (end - start);
     const depth = low < 0 && high >= 0 ? Math.abs(stretched) / Math.max(-start, end) : low >= 0 ? place : 1 - place;
-    const ramp = SCALE_RAMPS[stretched < -1e-9 * (end - start) ? "negative" : "positive"];
+    const ramp = SCALE_RAMPS[stretched < -1e-9 * (end - start) ? "negative" : this.ramp];
     return [ramp[roundToEven(depth * (ramp.length - 1))], depth > SCALE.darkFrom];
   }
 
@@ -69,10 +71,13 @@ class HeatScale {
   }
 }
 
-/** @param {[x: number, y: number, value: number][]} values @returns {Heat | null} */
-export function heatOfValues(values) {
+/** @param {[x: number, y: number, value: number][]} values @param {FieldKey} [field] @returns {Heat | null} */
+export function heatOfValues(values, field) {
   if (!values.length) return null;
-  const scale = new HeatScale(values.map(([, , value]) => value));
+  const scale = new HeatScale(
+    values.map(([, , value]) => value),
+    field,
+  );
   const ticks = scale.ticks();
   const distinct = new Set(ticks.map(tileLabel)).size === ticks.length;
   const label = (/** @type {number} */ tick) => (distinct ? tileLabel(tick) : formatScore(tick, 10));

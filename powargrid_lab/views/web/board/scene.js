@@ -12,8 +12,9 @@
  * @typedef {{round: number, mover: number | null, pieces: Piece[], power: number[], income: number[],
  *   alive: number[]}} Position
  * @typedef {{words: string, structures: string[], round: number | null}} Aim
+ * @typedef {{name: string, unit: string, words: string, ramp: string, span: [number, number]}} FieldKey
  * @typedef {{map: string, seed: string, labels: string[], teams: number[], ground: Ground, start: Position,
- *   briefing: string, aims: [seat: number, parts: Aim[]][],
+ *   briefing: string, aims: [seat: number, parts: Aim[]][], fields: FieldKey[],
  *   name?: string, outcome?: string, parting?: Moment | null}} Setting The last three are for one of two branches.
  * @typedef {{lengths: number[], finished: number, result: string | null, faulted: boolean, unreadable: string[],
  *   waiting: boolean}} Progress
@@ -23,9 +24,16 @@
  * @typedef {{purpose: string, tiles: Tile[]}} Path
  * @typedef {[tile: Tile | null, option: string | null, score: number, terms: Record<string, number>,
  *   chosen: boolean, reason: string | null, number: number]} Candidate
- * @typedef {{number: number | null, step: number, kind: string, source: string | null, candidates: Candidate[],
- *   heat: Heat | null, chosen: Tile[], paths: Path[], values?: Grid["values"], leaderWas?: number}} Decision
- *   The browser adds `values` for a grid, and to a re-weighted decision the old rank of its leader.
+ * @typedef {[chosen: boolean, reason: string | null]} Verdict
+ * @typedef {{option: string | null, numbers: number[], tiles: number[], terms: [name: string, column: number[]][],
+ *   scores: number[] | null}} CandidateGroup
+ * @typedef {{groups: CandidateGroup[], verdict: Verdict, exceptions: [number, Verdict][]}} Candidates
+ * @typedef {{number: number | null, step: number, kind: string, source: string | null, paths: Path[]}} Occasion
+ * @typedef {Occasion & {candidates: Candidate[], values?: Grid["values"], leaderWas?: number}} Decision
+ *   Its candidates are best first. A grid has `values`, and a re-weighted decision the old rank of its leader.
+ * @typedef {{corners: [x: number, y: number, colour: string][], key: [name: string, colour: string][]}} Leaders
+ * @typedef {Decision & {option: string | null, heat: Heat | null, chosen: Tile[], leaders: Leaders}} Scores
+ *   A decision as the board shows it.
  * @typedef {{step: number, name: string, values: [x: number, y: number, value: number][]}} Grid
  * @typedef {{step: number, kind: "mark" | "path", name: string, tiles: Tile[]}} Drawing
  *
@@ -45,7 +53,7 @@
  * @property {Caption} ending
  * @property {Blow[]} events the hits and destruction of the ending
  * @property {Position} end
- * @property {Decision[]} decisions
+ * @property {(Occasion & {columns: Candidates})[]} decisions
  * @property {Grid[]} grids
  * @property {Drawing[]} drawings
  * @property {Message[]} console
@@ -54,6 +62,11 @@
 /** A number that stands for a tile in a Map or a Set. @param {number} x @param {number} y */
 export function tileKey(x, y) {
   return y * 1024 + x;
+}
+
+/** The tile with a number, counting row by row. @param {number} index @param {Ground} ground @returns {Tile} */
+export function tileAtIndex(index, { grid }) {
+  return [index % grid[0].length, Math.floor(index / grid[0].length)];
 }
 
 /** @param {Tile | Piece | null} a @param {Tile | Piece | null} b */

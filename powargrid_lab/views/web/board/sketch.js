@@ -1,7 +1,6 @@
 // What a script draws with Debug.mark, Debug.path and Debug.grid.
 
 import { drawText, LABELS_FROM } from "./pieces.js";
-import { heatOfValues } from "./scale.js";
 import { tileKey } from "./scene.js";
 
 /**
@@ -43,13 +42,5 @@ export function drawSketch(pen, drawings) {
 
 /** A grid is picked and shown like a decision with no candidates. @param {Grid} grid @returns {Decision} */
 export function gridAsDecision({ step, name, values }) {
-  /** @type {import("./scene.js").Heat | null | undefined} */
-  let heat;
-  return {
-    ...{ number: null, step, kind: name, source: null, candidates: [], chosen: [], paths: [], values },
-    get heat() {
-      heat ??= heatOfValues(values);
-      return heat;
-    },
-  };
+  return { number: null, step, kind: name, source: null, candidates: [], paths: [], values };
 }

@@ -59,6 +59,10 @@ export function remoteViewer(model, host) {
       setting: () => model.get("_settings")[branch],
       progress: () => model.get("_progress")[branch],
       turn: (/** @type {number} */ number) => turn(branch, number),
+      /** @type {import("../viewer/fields.js").FieldSource} */
+      field: async (name, seat, moment) => ({
+        hundredths: await kernel.ask({ type: "field", branch, name, seat, moment }),
+      }),
     })),
     command: model.get("_live") ? (/** @type {string} */ name) => kernel.ask({ type: "command", name }) : undefined,
     viewed(/** @type {Moment} */ moment) {

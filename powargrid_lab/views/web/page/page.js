@@ -2,6 +2,8 @@
 
 import { Viewer } from "../viewer/viewer.js";
 
+/** @import { Moment } from "../board/scene.js" */
+
 /** @param {string} packed gzipped JSON, in base 64 */
 function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
@@ -9,9 +11,31 @@ function unpack(packed) {
 }
 
 const packedMatch = JSON.parse(document.getElementById("match")?.textContent ?? "");
-const { setting, progress } = await unpack(packedMatch.head);
+const { setting, progress, fieldMoments } = await unpack(packedMatch.head);
 /** @type {Promise<import("../board/scene.js").Turn>[]} */
 const unpackedTurns = [];
 const turn = (/** @type {number} */ number) => (unpackedTurns[number] ??= unpack(packedMatch.turns[number]));
 
-new Viewer(document.body, { branches: [{ setting: () => setting, progress: () => progress, turn }] }, [0, 0]).focus();
+const tileCount = setting.ground.grid.length * setting.ground.grid[0].length;
+/** By field and seat: the values at each of `fieldMoments`, one board after another.
+ * @type {Record<string, Promise<number[][]>>} */
+const unpackedFields = {};
+
+/** @param {number[]} changes the first board's values, and then each one's differences from the last */
+function addUp(changes) {
+  for (let at = tileCount; at < changes.length; at++) changes[at] += changes[at - tileCount];
+  return changes;
+}
+
+/** A long game's page holds only the starts of turns, and a very long one's only some of them.
+ * @type {import("../viewer/fields.js").FieldSource} */
+async function field(name, seat, [number, step]) {
+  const index = fieldMoments.findLastIndex((/** @type {Moment} */ held) => held[0] === number && held[1] <= step);
+  if (index < 0) return { hundredths: [], note: "To stay small, this page has no fields for this turn." };
+  unpackedFields[name] ??= unpack(packedMatch.fields[name]).then((seats) => seats.map(addUp));
+  const hundredths = (await unpackedFields[name])[seat].slice(index * tileCount, (index + 1) * tileCount);
+  return { hundredths, note: fieldMoments[index][1] < step ? "Shown as at the start of this turn." : undefined };
+}
+
+const branch = { setting: () => setting, progress: () => progress, turn, field };
+new Viewer(document.body, { branches: [branch] }, [0, 0]).focus();

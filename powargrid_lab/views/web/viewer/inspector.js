@@ -4,11 +4,13 @@ import { sameTile } from "../board/scene.js";
 import { make, seatBadge } from "../common/dom.js";
 import { formatScore, settled } from "../common/numbers.js";
 import { forbiddenNote, structureAt } from "./mission.js";
+import { isOfOption } from "./options.js";
 import { leadOver, OUTSCORED, scoreOf } from "./weighting.js";
 
-/** @import { Candidate, Decision, Ground, Piece, Tile } from "../board/scene.js" */
+/** @import { Candidate, Decision, Ground, Piece, Scores, Tile } from "../board/scene.js" */
 
 const LISTED = 40;
+const MOST_CARDS = 3; // a tile with more candidates lists them, and opens only the first
 
 /** @param {Tile} tile */
 function formatTile([x, y]) {
@@ -21,27 +23,32 @@ export function candidateName([tile, option]) {
 }
 
 /** A tile, with each candidate on it, its terms, and why it was or was not chosen.
- * @param {Tile} tile @param {Ground} ground @param {Piece[]} pieces @param {Decision | null} decision */
+ * @param {Tile} tile @param {Ground} ground @param {Piece[]} pieces @param {Scores | null} decision */
 export function tileDetails(tile, ground, pieces, decision) {
   const piece = pieces.find((each) => sameTile(each, tile));
   const terrain = { "~": "water", "#": "rock" }[ground.grid[tile[1]][tile[0]]] ?? "land";
   const what = piece ? [seatBadge(piece[2]), describePiece(piece, ground)] : [terrain];
   const heading = make("div", "tile", make("b", "", formatTile(tile)), " ", ...what, forbiddenNote(ground, tile));
   if (!decision) return [heading];
-  const { candidates, values, kind, source } = decision;
+  const { candidates, values, kind, source, option } = decision;
   if (values) {
     const value = values.find(([x, y]) => sameTile([x, y], tile))?.[2];
     return [heading, make("div", "why", `${kind}: `, make("b", "", value === undefined ? "none" : formatScore(value)))];
   }
-  const cards = candidates.flatMap((candidate, index) =>
-    sameTile(candidate[0], tile) ? [candidateCard(candidate, index + 1, decision)] : [],
-  );
-  const never = `It was never scored: ${source ?? "the script"} did not list it as a candidate.`;
+  const here = withRanks(decision).filter(({ candidate }) => sameTile(candidate[0], tile));
+  const cards =
+    here.length > MOST_CARDS
+      ? rankedRows(here, decision, "in match.decisions")
+      : here.map(({ candidate, rank }) => candidateCard(candidate, rank, decision));
+  const others = option && candidates.some((candidate) => sameTile(candidate[0], tile));
+  const never = others
+    ? `It was scored only for options other than ${option}.`
+    : `It was never scored: ${source ?? "the script"} did not list it as a candidate.`;
   return [heading, ...(cards.length ? cards : [make("div", "why", make("b", "", "Why not here? "), never)])];
 }
 
 /** A decision's best candidates, and any chosen from further down, those with no tile included.
- * @param {Decision} decision */
+ * @param {Scores} decision */
 export function ranking(decision) {
   const { number, kind, source, candidates, values } = decision;
   if (values) {
@@ -51,20 +58,36 @@ export function ranking(decision) {
   const title = make("b", "", `Decision ${number}: ${kind}`);
   const heading = make("div", "tile", title, " ", source && make("span", "source", source));
   if (!candidates.length) return [heading, make("div", "muted", "There were no candidates.")];
-  const rows = candidates.flatMap((candidate, index) => {
+  return [heading, ...rankedRows(withRanks(decision), decision, "at their tiles: point at one")];
+}
+
+/** The candidates of the option on show, each with its rank among all. @param {Scores} decision */
+function withRanks({ candidates, option }) {
+  return candidates.flatMap((candidate, index) =>
+    isOfOption(candidate, option) ? { candidate, rank: index + 1 } : [],
+  );
+}
+
+/** A row for each of the best and the chosen, which opens into its card.
+ * @param {{candidate: Candidate, rank: number}[]} ranked @param {Decision} decision @param {string} whereTheRestAre */
+function rankedRows(ranked, decision, whereTheRestAre) {
+  const rows = ranked.flatMap(({ candidate, rank }, index) => {
     const [tile, option, , , chosen] = candidate;
     if (index >= LISTED && !chosen) return [];
-    const score = scoreOf(candidate);
     const name = make("span", "name", [tile && formatTile(tile), option].filter(Boolean).join(" ") || "no tile");
-    const rank = make("span", "rank", chosen ? "✓" : String(index + 1));
-    const summary = make("summary", chosen ? "chosen" : "", rank, name, make("span", "score", formatScore(score)));
+    const score = make("span", "score", formatScore(scoreOf(candidate)));
+    const summary = make(
+      "summary",
+      chosen ? "chosen" : "",
+      make("span", "rank", chosen ? "✓" : `${rank}`),
+      name,
+      score,
+    );
     const card = make("div", `candidate ${chosen ? "chosen" : ""}`, ...explanation(candidate, decision));
-    const row = make("details", "ranked", summary, card);
-    row.open = index === 0;
-    return [row];
+    return [Object.assign(make("details", "ranked", summary, card), { open: index === 0 })];
   });
-  const rest = candidates.length - rows.length;
-  return [heading, ...rows, ...(rest ? [make("div", "muted", `and ${rest} more: point at their tiles`)] : [])];
+  const rest = ranked.length - rows.length;
+  return [...rows, ...(rest ? [make("div", "muted", `and ${rest} more ${whereTheRestAre}`)] : [])];
 }
 
 /** @param {Piece} piece @param {Ground} ground */

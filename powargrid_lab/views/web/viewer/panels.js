@@ -4,9 +4,10 @@ import ART from "../common/art.json" with { type: "json" };
 import { make, seatBadge } from "../common/dom.js";
 import { formatScore } from "../common/numbers.js";
 import { candidateName } from "./inspector.js";
+import { isOfOption } from "./options.js";
 import { scoreOf } from "./weighting.js";
 
-/** @import { Candidate, Caption, Decision, Legend, Message, Path, Position, Setting } from "../board/scene.js" */
+/** @import { Candidate, Caption, Decision, Legend, Message, Path, Position, Scores, Setting } from "../board/scene.js" */
 
 /** @param {Setting} setting @param {Position} position */
 export function playersTable({ labels, teams }, { mover, power, income, alive }) {
@@ -26,20 +27,32 @@ export function playersTable({ labels, teams }, { mover, power, income, alive })
   return make("table", "", head, ...rows);
 }
 
+/** What a decision chose, as a name and a detail, such as "plant" and "3,4". The name leaves out a kind that the
+ * decision before has too. @param {Decision} decision @param {Decision | undefined} before */
+function choiceInBrief({ kind, candidates, values }, before) {
+  const [first, ...others] = candidates.filter(([, , , , chosen]) => chosen);
+  if (!first) return [kind, values ? String(values.length) : "none"];
+  const [tile, option] = first;
+  const name = !option || option === kind ? kind : before?.kind === kind ? option : `${kind}: ${option}`;
+  return [name, [tile?.join(","), others.length && `+${others.length}`].filter(Boolean).join(" ")];
+}
+
 /** A button for each decision or grid. Those made after `done` steps are paler.
  * @param {Decision[]} decisions @param {number} done @param {Decision | null} picked
  * @param {(decision: Decision | null) => void} onPick */
 export function decisionChips(decisions, done, picked, onPick) {
-  return decisions.map((decision) => {
+  return decisions.map((decision, index) => {
     const { number, kind, candidates, step, values } = decision;
-    const acted = candidates.some(([, , , , chosen]) => chosen);
-    const classes = `chip ${step >= done ? "later" : ""} ${acted ? "acted" : ""} ${values ? "grid-chip" : ""}`;
-    const count = String((values ?? candidates).length);
-    const chip = make("button", classes, make("span", "kind", kind), make("span", "count", count));
+    const taken = candidates.find(([, , , , chosen]) => chosen);
+    const classes = `chip ${step >= done ? "later" : ""} ${taken ? "acted" : ""} ${values ? "grid-chip" : ""}`;
+    const count = (values ?? candidates).length;
+    const [name, detail] = choiceInBrief(decision, decisions[index - 1]);
+    const chip = make("button", classes, make("span", "kind", name), detail && make("span", "count", detail));
+    const outcome = `chose ${taken ? candidateName(taken) : "none"} of ${count}`;
     Object.assign(chip.dataset, values ? { grid: kind } : { decision: number });
     return Object.assign(chip, {
       type: "button",
-      title: values ? `Grid ${kind}: ${count} tiles (↑ ↓)` : `Decision ${number}, ${kind}: ${count} scored (↑ ↓)`,
+      title: values ? `Grid ${kind}: ${count} tiles (↑ ↓)` : `Decision ${number}, ${kind}: ${outcome} (↑ ↓)`,
       ariaPressed: String(decision === picked),
       onclick: () => onPick(decision === picked ? null : decision),
     });
@@ -76,10 +89,16 @@ export function marksKey(chosen, paths) {
   return make("div", "key", chosen && make("span", "", make("span", "frame"), "chosen"), ...entries);
 }
 
-/** The key to a heatmap's marks. What has no tile to be framed on is named. @param {Decision} decision */
-export function decisionKey({ candidates, chosen, paths, leaderWas }) {
+/** The key to a heatmap's marks. A choice that is not framed is named. @param {Scores} scores */
+export function decisionKey({ candidates, option, chosen, paths, leaderWas, leaders }) {
   const key = marksKey(chosen.length > 0, paths);
-  const unplaced = candidates.filter(([tile, , , , taken]) => taken && !tile);
+  if (leaders.key.length) key.append(make("span", "muted", "best here:"));
+  for (const [name, colour] of leaders.key) {
+    const corner = make("span", "corner");
+    corner.style.background = `linear-gradient(135deg, ${colour} 50%, ${ART.heat.positive[1]} 50%)`;
+    key.append(make("span", "leading", corner, name));
+  }
+  const unplaced = candidates.filter((candidate) => candidate[4] && !(candidate[0] && isOfOption(candidate, option)));
   if (leaderWas && candidates[0][0]) key.prepend(make("span", "", make("span", "frame leader"), "would lead"));
   else if (leaderWas) key.prepend(offBoard("would lead", [candidates[0]]));
   if (unplaced.length) key.prepend(offBoard("chosen", unplaced));
@@ -88,7 +107,7 @@ export function decisionKey({ candidates, chosen, paths, leaderWas }) {
 
 /** Such as "chosen: wait (no tile), score 5". @param {string} role @param {Candidate[]} candidates */
 function offBoard(role, [best, ...others]) {
-  const name = candidateName(best) + (best[1] ? " (no tile)" : "");
+  const name = candidateName(best) + (best[1] && !best[0] ? " (no tile)" : "");
   const text = `${role}: ${name}, score ${formatScore(scoreOf(best))}${others.length ? `, and ${others.length} more` : ""}`;
   return Object.assign(make("b", "off-board", text), { title: text });
 }

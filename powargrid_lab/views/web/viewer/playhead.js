@@ -7,6 +7,7 @@
  * @property {() => Setting} setting
  * @property {() => Progress} progress
  * @property {(number: number) => Promise<Turn>} turn
+ * @property {import("./fields.js").FieldSource} field
  *
  * @typedef {object} Source Where a match, or two, come from: a kernel, or the page itself.
  * @property {Branch[]} branches

@@ -1,19 +1,22 @@
 // Everything that the viewer shows of one moment: the board, and the panels around it.
 
 import { Board } from "../board/board.js";
-import { drawBrackets, drawFrame } from "../board/overlays.js";
+import { decisionsOf } from "../board/candidates.js";
+import { drawBrackets, drawCorners, drawFrame } from "../board/overlays.js";
 import { positionAfter, sameTile } from "../board/scene.js";
 import { drawSketch } from "../board/sketch.js";
 import { make, seatBadge } from "../common/dom.js";
 import { themeRoot } from "../common/theme.js";
+import { FieldOverlay } from "./fields.js";
 import { ranking, tileDetails } from "./inspector.js";
 import { ordersPanel } from "./mission.js";
 import { captionLine, colourBar, consoleLine, decisionChips, decisionKey, marksKey, playersTable } from "./panels.js";
+import { OptionMenu, scoresOf } from "./scores.js";
 import { WeightsPanel } from "./weights.js";
 
 /**
  * @import { Picture } from "../board/board.js"
- * @import { Decision, Setting, Tile, Turn } from "../board/scene.js"
+ * @import { Decision, Scores, Setting, Tile, Turn } from "../board/scene.js"
  *
  * @typedef {object} Shown
  * @property {Setting} setting
@@ -37,7 +40,7 @@ export class MatchScreen {
   layer = null;
   /** What to go back to, while a hint is on show. @type {Shown | null} */
   #beforeHint = null;
-  /** The picked decision as the sliders score it. @type {Decision | null} */
+  /** The picked decision as the sliders score it, narrowed to any option. @type {Scores | null} */
   #weighed = null;
   /** @type {Tile[]} */
   #tinted = [];
@@ -56,17 +59,27 @@ export class MatchScreen {
   #inspector = make("div", "inspector");
   #console = make("div", "console");
   #weights = new WeightsPanel(() => this.#showScores());
+  #options = new OptionMenu(() => this.#showScores());
+  #field;
   #shown;
   #root;
   #board;
   #onPick;
 
-  /** @param {HTMLElement} root @param {Setting} setting @param {(decision: Decision | null) => void} onPick */
-  constructor(root, setting, onPick) {
+  /** @param {HTMLElement} root @param {import("./playhead.js").Branch} branch
+   * @param {(decision: Decision | null) => void} onPick */
+  constructor(root, branch, onPick) {
+    const setting = branch.setting();
     this.#root = root;
     this.#shown = /** @type {Shown} */ ({ setting, turn: null, done: 0, decisions: [], result: null });
     this.position = setting.start;
     this.#onPick = onPick;
+    this.#field = new FieldOverlay(
+      setting,
+      branch.field,
+      () => onPick(null),
+      () => this.#inspect(),
+    );
     const { grid } = setting.ground;
     const stage = make("div", grid.length > 32 ? "stage large" : "stage");
     stage.style.aspectRatio = `${grid[0].length + 1} / ${grid.length + 1}`;
@@ -78,14 +91,15 @@ export class MatchScreen {
     const { map, seed, name, outcome } = setting;
     const detail = make("span", "muted", name ? ` on ${map}` : ` seed ${seed}`);
     const title = make("div", "title", make("b", "", name ?? map), detail);
-    const side = make("div", "side", make("div", "panels", this.#players, this.#heading, this.#chips, this.#inspector));
+    const panels = [this.#players, this.#field.menus, this.#heading, this.#chips, this.#options.element];
+    const side = make("div", "side", make("div", "panels", ...panels, this.#inspector));
     this.top = make(
       "div",
       "screen",
       make("div", "header", title, this.#status),
       outcome && Object.assign(make("div", "fate", make("span", "muted", "In the end: "), outcome), { title: outcome }),
       this.#orders,
-      make("div", "body", make("div", "main", stage, this.#caption), side),
+      make("div", "body", make("div", "main", stage, this.#caption, this.#field.key), side),
     );
     this.bottom = make("div", "screen", this.#weights.element, this.#console);
     this.pick(null);
@@ -95,7 +109,10 @@ export class MatchScreen {
   show(shown) {
     [this.#shown, this.#beforeHint] = [shown, null];
     this.pick(null);
-    const messages = shown.turn?.console.filter(({ step }) => step < shown.done) ?? [];
+    const { setting, turn, done } = shown;
+    const ended = !turn || done > turn.steps.length;
+    this.#field.show(setting, ended ? [(turn?.number ?? -1) + 1, 0] : [turn.number, done], this.position.mover);
+    const messages = turn?.console.filter(({ step }) => step < done) ?? [];
     this.#console.replaceChildren(...messages.map(consoleLine));
     const latest = this.#console.lastElementChild;
     if (latest instanceof HTMLElement) this.#console.scrollTop = latest.offsetTop - 4;
@@ -112,8 +129,11 @@ export class MatchScreen {
     this.#orders.replaceChildren(ordersPanel(this.#setting, this.position) ?? "");
     this.#showStatus();
     this.#showDecisions();
-    if (this.#weights.element.contains(document.activeElement)) this.#root.focus({ preventScroll: true });
+    const controls = [this.#weights.element, this.#options.element];
+    if (controls.some((each) => each.contains(document.activeElement))) this.#root.focus({ preventScroll: true });
     this.#weights.show(decision);
+    this.#options.show(decision);
+    this.#field.key.hidden = Boolean(decision);
     this.#showScores();
   }
 
@@ -121,8 +141,9 @@ export class MatchScreen {
    * @param {Turn} turn @param {number | null} first the number of the one to pick */
   advise(turn, first) {
     this.#beforeHint ??= this.#shown;
-    this.#shown = { ...this.#shown, turn, done: turn.steps.length + 1, decisions: turn.decisions };
-    this.pick(turn.decisions.find(({ number }) => number === first) ?? null);
+    const decisions = decisionsOf(turn, this.#setting.ground);
+    this.#shown = { ...this.#shown, turn, done: turn.steps.length + 1, decisions };
+    this.pick(decisions.find(({ number }) => number === first) ?? null);
   }
 
   /** Goes round the turn's decisions, and then to none; a hint's go round and round. @param {number} by */
@@ -193,7 +214,8 @@ export class MatchScreen {
   }
 
   #showScores() {
-    this.#weighed = this.#weights.weigh();
+    const weighed = this.#weights.weigh();
+    this.#weighed = weighed && scoresOf(weighed, this.#options.value);
     this.#showCaption();
     this.#inspect();
   }
@@ -219,6 +241,7 @@ export class MatchScreen {
     const notes = this.#drawings.filter(({ name, tiles }) => name && tiles.some((each) => sameTile(each, tile)));
     this.#inspector.replaceChildren(
       ...(tile ? tileDetails(tile, this.#setting.ground, this.position.pieces, this.#weighed) : overview()),
+      tile && !this.decision ? this.#field.describe(tile) : "",
       ...notes.slice(-20).map(({ kind, name }) => make("div", "drawn", `${kind}: ${name}`)),
     );
     this.#draw();
@@ -226,7 +249,7 @@ export class MatchScreen {
 
   #draw() {
     const step = this.#step;
-    const { heat, chosen, paths } = this.#weighed ?? { paths: step?.paths };
+    const { heat, chosen, paths } = this.#weighed ?? { heat: this.#field.heat, paths: step?.paths };
     const leader = this.#weighed?.leaderWas && this.#weighed.candidates[0][0];
     this.#board.draw({
       pieces: this.position.pieces,
@@ -237,6 +260,7 @@ export class MatchScreen {
       under: (pen) => {
         pen.ctx.fillStyle = `${pen.theme.spark}70`;
         for (const [x, y] of this.decision ? [] : this.#tinted) pen.ctx.fillRect(x - 0.5, y - 0.5, 1, 1);
+        if (this.#weighed) drawCorners(pen, this.#weighed.leaders);
         this.layer?.under(pen);
         this.#frame.under?.(pen);
       },

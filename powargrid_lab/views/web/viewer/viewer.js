@@ -1,5 +1,6 @@
 // The viewer of a match or of two side by side, in a notebook or on a page of its own: what each command does.
 
+import { decisionsOf } from "../board/candidates.js";
 import { clipsFor, playClips } from "../board/effects.js";
 import { tileKey } from "../board/scene.js";
 import { gridAsDecision } from "../board/sketch.js";
@@ -51,7 +52,7 @@ export class Viewer {
     this.#playhead = new Playhead(source);
     this.#screens = source.branches.map(
       (branch, index) =>
-        new MatchScreen(root, branch.setting(), (decision) => this.#pick(() => this.#screens[index].pick(decision))),
+        new MatchScreen(root, branch, (decision) => this.#pick(() => this.#screens[index].pick(decision))),
     );
     /** @type {import("./transport.js").Commands} */
     const commands = {
@@ -219,7 +220,10 @@ export class Viewer {
   #showTurn(index, turn, done) {
     const branch = this.#source.branches[index];
     const [{ lengths, result }, number] = [branch.progress(), turn?.number ?? -1];
-    const decisions = [...(turn?.grids.map(gridAsDecision) ?? []), ...(turn?.decisions ?? [])]
+    const decisions = [
+      ...(turn?.grids.map(gridAsDecision) ?? []),
+      ...(turn ? decisionsOf(turn, branch.setting().ground) : []),
+    ]
       .filter(({ step }) => step < lengths[number])
       .sort((a, b) => a.step - b.step);
     this.#screens[index].show({ setting: branch.setting(), turn, done, decisions, result });

@@ -1,7 +1,6 @@
 // A decision as it would be scored if its terms counted for more or less. It mirrors analysis/weighting.py.
 
-import { heatOfValues } from "../board/scale.js";
-import { tileKey } from "../board/scene.js";
+import { byRank } from "../board/candidates.js";
 import { settled } from "../common/numbers.js";
 
 /** @import { Candidate, Decision } from "../board/scene.js" */
@@ -31,13 +30,7 @@ function weighCandidate(candidate, weights) {
 /** @param {Decision} decision @param {Map<string, number>} weights @returns {Decision} */
 export function reweighted(decision, weights) {
   const candidates = decision.candidates.map((candidate) => weighCandidate(candidate, weights));
-  candidates.sort((a, b) => b[2] - a[2] || a[6] - b[6]);
-  /** @type {Map<number, [x: number, y: number, value: number]>} */
-  const best = new Map();
-  for (const candidate of candidates) {
-    const [tile] = candidate;
-    if (tile && !best.has(tileKey(...tile))) best.set(tileKey(...tile), [...tile, scoreOf(candidate)]);
-  }
+  candidates.sort(byRank);
   const leaderWas = 1 + decision.candidates.findIndex((candidate) => candidate[6] === candidates[0][6]);
-  return { ...decision, candidates, heat: heatOfValues([...best.values()]), leaderWas };
+  return { ...decision, candidates, leaderWas };
 }
