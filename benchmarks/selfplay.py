@@ -21,7 +21,7 @@ def _lua_call(action: Action) -> str:
 
 def _replayer(match: pl.Match) -> pl.AI:
     """A script that makes the moves of a two-player match from a list, to time all but the thinking."""
-    turns = (" ".join(map(_lua_call, turn.log().actions[:-1])) for turn in match._record.turns)
+    turns = (" ".join(map(_lua_call, turn.log().actions[:-1])) for turn in match.cursor.record.turns)
     source = f"""
         local turns = {{ {", ".join(f"function() {calls} end" for calls in turns)} }}
         function turn() turns[2 * Game.GetRound() - 1 + Game.GetMe()]() end"""
@@ -48,7 +48,7 @@ def run() -> Iterator[Row]:
     ours, with_tables, replayed, peer = rates(
         lambda: sum(len(match.cursor.record.turns) for match in matches()),
         lambda: sum(len((match.decisions, match.terms, match.actions, match.turns)[-1]) for match in matches()),
-        lambda: sum(len(match._record.turns) for match in replays()),
+        lambda: sum(len(match.cursor.record.turns) for match in replays()),
         lambda: len(connect_x.run(["random", "random"])) - 1,
         seconds=2,
     )

@@ -106,7 +106,7 @@ def test_a_whole_number_takes_two_bytes_of_the_log(first_turn):
     body = 'for _ = 1, 100 do choice:addGrid(all, { a = 1, b = fields.get("x") }) end'
     match = first_turn(f"{HEAD}function turn() {body} end")
     assert len(match.decisions) == 12100
-    assert len(match._record.turns[0].packed_log) < 6.5 * 12100
+    assert len(match.cursor.record.turns[0].packed_log) < 6.5 * 12100
 
 
 def test_a_decision_too_large_for_the_log_is_a_fault(first_turn):
