@@ -344,8 +344,6 @@ class Match(Independent):
 
         return still_bundle(self.cursor.timeline, self.cursor.moment)
 
-    _record = property(lambda self: self.cursor.record)
-
     def __repr__(self) -> str:
         players = " v ".join(ai.label for ai in self.ais)
         status = self.cursor.record.describe_result() if self.result else f"round {self.state.round}"
