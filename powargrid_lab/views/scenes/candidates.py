@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from powargrid_lab.players.log import Candidate
-from powargrid_lab.views.scenes.records import CandidateGroup, Candidates
+from powargrid_lab.players.columns import Option
+from powargrid_lab.players.log import Candidate, GridCandidates
+from powargrid_lab.views.scenes.records import CandidateGroup, Candidates, Verdict
 
 NO_TILE = -1
 LARGEST_WHOLE = 2**53  # that JavaScript holds exactly
@@ -15,29 +16,38 @@ LARGEST_WHOLE = 2**53  # that JavaScript holds exactly
 
 def as_columns(candidates: Sequence[Candidate]) -> Candidates:
     """The candidates, grouped by their option and the names of their terms. Nothing is rounded."""
+    listed = candidates.listed if isinstance(candidates, GridCandidates) else candidates
     alike: dict[tuple[str | None, tuple[str, ...]], list[int]] = defaultdict(list)
-    for number, candidate in enumerate(candidates):
+    for number, candidate in enumerate(listed):
         alike[candidate.label, tuple(candidate.terms)].append(number)
-    verdicts = [(candidate.chosen, candidate.reason) for candidate in candidates]
-    usual = Counter(verdicts).most_common(1)[0][0] if verdicts else (False, None)
-    return {
-        "groups": [_group(numbers, [candidates[number] for number in numbers]) for numbers in alike.values()],
-        "verdict": usual,
-        "exceptions": [(number, verdict) for number, verdict in enumerate(verdicts) if verdict != usual],
-    }
+    groups = [_group_of_listed(numbers, [listed[number] for number in numbers]) for numbers in alike.values()]
+    verdicts = {number: (candidate.chosen, candidate.reason) for number, candidate in enumerate(listed)}
+    usual: Verdict = Counter(verdicts.values()).most_common(1)[0][0] if listed else (False, None)
+    if isinstance(candidates, GridCandidates):  # these are columns already, and too many to make one by one
+        usual, first = (False, candidates.rest), len(listed)
+        verdicts |= {number: (reason is None, reason) for number, reason in candidates.tried.items()}
+        for option in (option for option in candidates.options if len(option.tiles)):
+            groups.append(_group(range(first, first + len(option.tiles)), option))
+            first += len(option.tiles)
+    exceptions = [(number, verdict) for number, verdict in verdicts.items() if verdict != usual]
+    return {"groups": groups, "verdict": usual, "exceptions": exceptions}
 
 
-def _group(numbers: Sequence[int], members: Sequence[Candidate]) -> CandidateGroup:
-    names = list(members[0].terms)
+def _group_of_listed(numbers: Sequence[int], members: Sequence[Candidate]) -> CandidateGroup:
+    tiles = np.array([NO_TILE if member.tile is None else member.tile for member in members])
     columns = np.array([list(member.terms.values()) for member in members], float).T
+    option = Option(members[0].label, tiles, dict(zip(members[0].terms, columns, strict=True)))
     scores = [member.score for member in members]
-    sums = sum(columns, np.zeros(len(members)))
+    return _group(numbers, option, None if option.scores().tolist() == scores else scores)
+
+
+def _group(numbers: Sequence[int], option: Option, scores: list[float] | None = None) -> CandidateGroup:
     return {
-        "option": members[0].label,
+        "option": option.label,
         "numbers": _differences(numbers),
-        "tiles": _differences([NO_TILE if member.tile is None else member.tile for member in members]),
-        "terms": [(name, _plain(column)) for name, column in zip(names, columns, strict=True)],
-        "scores": None if sums.tolist() == scores else scores,
+        "tiles": _differences(option.tiles.tolist()),
+        "terms": [(name, _plain(column)) for name, column in option.terms.items()],
+        "scores": scores,
     }
 
 
