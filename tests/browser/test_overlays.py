@@ -12,17 +12,16 @@ from powargrid_lab.views.scenes import field_scene
 from powargrid_lab.views.scenes.heat import heat
 
 SHOPPER = """
-local scoring = require "scoring"
+local scoring, fields = require "scoring", require "fields"
 function turn()
   for bought = 1, 2 do
     local choice = scoring.decision("buy")
-    for x = 0, 10 do
-      for y = 0, 10 do
-        choice:add({ x = x, y = y }, { worth = 100 - 10 * x + y }, "plant")
-        for turn, facing in ipairs { "north", "east", "south", "west" } do
-          choice:add({ x = x, y = y }, { worth = 10 * bought * x - y, facing = -turn }, "cannon " .. facing)
-        end
-      end
+    local x, y = fields.get("x"), fields.get("y")
+    choice:add(nil, { worth = -500 }, "wait")
+    choice:addGrid(x + 1, { worth = 100 - 10 * x + y }, "plant")
+    choice:addGrid(x * 0, { worth = 1 }, "nowhere")
+    for turn, facing in ipairs { "north", "east", "south", "west" } do
+      choice:addGrid(x + 1, { worth = 10 * bought * x - y, facing = -turn }, "cannon " .. facing)
     end
     choice:takeBest()
     Game.Build("line", bought, 0)
@@ -89,7 +88,7 @@ def test_hundreds_of_candidates_are_labelled_marked_and_narrowed(export, shopped
     viewer.pick(0)
     expect(viewer.part("leading")).to_have_text(["plant", "cannon"])
     assert [viewer.colour(x - 0.39, 4.61) for x in (1, 9)] == [ART["options"]["pieces"][p] for p in ("plant", "cannon")]
-    expect(viewer.part("inspector")).to_contain_text("and 565 more")
+    expect(viewer.part("inspector")).to_contain_text("and 566 more")
     viewer.hover(9, 5)
     expect(viewer.part("ranked", "score")).to_have_text(["84", "83", "82", "81", "15"])
     expect(viewer.root.locator(".pg-ranked[open]")).to_have_count(1)

@@ -48,15 +48,17 @@ def test_numbers_and_names_are_written_alike(in_browser):
     assert in_browser("(...row) => candidateName(row)", names) == [weighting.candidate_name(*row) for row in names]
 
 
-def test_heatmaps_are_coloured_alike(in_browser):
+@pytest.mark.parametrize("scores", [False, True])
+def test_heatmaps_are_coloured_alike(in_browser, scores):
     shades = [("#000103", "#010204", share / 16) for share in range(17)]
     assert in_browser("mix", shades) == [mix(*row) for row in shades]
     choose = random.Random(2)
     lists = [choose.sample(pool, size) for pool in (VALUES, SMALL, HALVES) for size in (1, 2, 3, 8) for _ in range(25)]
     lists += [list(range(129)), [1000.1, 1000.3], [1e12, 1e12 + 1], [1e-5, 1.001e-5]]
-    drawn = in_browser("heatOfValues", [[[(x, 0, value) for x, value in enumerate(values)]] for values in lists])
-    for values, theirs in zip(lists, drawn, strict=True):
-        ours = plain(heat({(x, 0): value for x, value in enumerate(values)}))
+    lists += [choose.choices(VALUES, k=40), *(list(range(-90, top)) for top in (-5, 1, 9))]
+    rows = [([(x, 0, value) for x, value in enumerate(values)], None, scores) for values in lists]
+    for values, theirs in zip(lists, in_browser("heatOfValues", rows), strict=True):
+        ours = plain(heat({(x, 0): value for x, value in enumerate(values)}, scores=scores))
         ours["legend"]["ticks"] = [[pytest.approx(at, abs=1e-4), label] for at, label in ours["legend"]["ticks"]]
         assert theirs == ours, values
 

@@ -6,7 +6,9 @@ import pytest
 import powargrid_lab as pl
 from powargrid_lab.play.timeline import Moment
 from powargrid_lab.search.fields.table import FIELDS
+from powargrid_lab.views.art import ART
 from powargrid_lab.views.scenes import field_scene, options
+from powargrid_lab.views.scenes.heat import heat
 
 SHOPPER = """
 function turn()
@@ -74,6 +76,14 @@ def test_a_heatmap_shows_which_option_leads_and_narrows_to_one(shopped):
     assert (labels(plants), key_of(plants)) == ({(1, 1): 50, (2, 1): 10}, ["chosen"])
     assert labels(cannons) == {(2, 1): 20, (3, 1): 30}
     assert key_of(cannons) == ["chosen: plant at (1, 1), score 50", "best: cannon west", "best: cannon east"]
+
+
+def test_the_best_of_a_crowd_of_scores_stand_out_from_hopeless_ones():
+    overlay = heat({(x, 0): score for x, score in enumerate([40, 0.01, *range(-900, 0, 30)])}, scores=True)
+    assert not overlay["legend"]["log"]
+    assert [(colour, label) for _, _, colour, dark, label in overlay["cells"] if dark] == [
+        (ART["heat"]["positive"][-1], "40")
+    ]
 
 
 def test_options_past_the_last_colour_share_one():

@@ -48,7 +48,8 @@ def heatmap(
     best: dict[Tile, Candidate] = {}
     for tile, candidate in placed:
         best.setdefault(tile, candidate)
-    overlay = heat({tile: score_of(each) if term is None else each.terms.get(term, 0) for tile, each in best.items()})
+    values = {tile: score_of(each) if term is None else each.terms.get(term, 0) for tile, each in best.items()}
+    overlay = heat(values, scores=term is None)
     leaders = options.leaders({tile: each.label for tile, each in best.items()}, (each.label for _, each in placed))
     chosen = list(dict.fromkeys(tile for tile, candidate in placed if candidate.chosen))
     paths = scene.paths_of_decision(played, made, state.width)

@@ -15,13 +15,14 @@ from powargrid_lab.search.fields.table import FIELDS
 from powargrid_lab.views.scenes.records import FieldKey
 
 BLANK = -999  # in place of a value, where a tile is left uncoloured
-MOST_VALUES_BY_ACTION = 2_000_000  # in a page, over all its positions, fields, seats and tiles
+MOST_VALUES_BY_ACTION = 4_000_000  # in a page, over all its positions, fields, seats and tiles
 MOST_VALUES_BY_TURN = 1_500_000
 
 
 class Look(NamedTuple):
     ramp: str = "positive"  # in art.json
     span: tuple[float, float] = (0, 4)  # the scale covers at least this, so that a colour keeps its meaning
+    depth: float = 1  # how far along the ramp it goes: less keeps pieces clear on a board that is all coloured
     least: float = 0.01  # a tile whose value is nearer to 0 than this is left plain
 
 
@@ -29,7 +30,7 @@ LOOKS = {
     "threat": Look("warm"),
     "threat_next": Look("warm"),
     "reach": Look("warm", least=0),
-    "territory": Look(span=(-1, 1), least=0),
+    "territory": Look(span=(-1, 1), depth=0.5, least=0),
     "cut_off": Look("warm"),
     "bottleneck": Look(span=(0, 0.5), least=0.05),
 }
@@ -39,7 +40,7 @@ def key(name: str) -> FieldKey:
     """What a field means, and how it is coloured."""
     field, look = FIELDS[name], LOOKS.get(name, Look())
     words = field.description + (f" Tiles under {look.least} are left plain." if look.least > 0.01 else "")
-    return {"name": name, "unit": field.unit, "words": words, "ramp": look.ramp, "span": look.span}
+    return {"name": name, "unit": field.unit, "words": words, "ramp": look.ramp, "depth": look.depth, "span": look.span}
 
 
 def every_key() -> list[FieldKey]:

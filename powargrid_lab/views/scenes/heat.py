@@ -14,6 +14,8 @@ LEGEND_COLOURS = 48
 MIN_TICK_GAP = 0.14  # of the legend's length
 SHADES = 16  # between one colour of a ramp and the next
 DARK_FROM = 0.62  # how far along a ramp a label turns white
+CROWDED_FROM = 21  # distinct scores
+CROWDED_PURPLE = 0.5  # how far along their ramp a crowd's negative scores go
 
 _RAMPS = {
     sign: [mix(a, b, shade / SHADES) for a, b in pairwise(stops) for shade in range(SHADES)] + stops[-1:]
@@ -39,16 +41,19 @@ def short(value: float) -> str:
 class Scale:
     """Greens from zero up and purples below it; logarithmic where magnitudes differ widely.
 
-    A field's scale is linear, and has the ramp and at least the span of its key.
+    A field's scale is linear, and follows its key. Among a crowd of `scores` the good ones should stand out: the
+    greens use their whole ramp, the purples stay pale, and the quarter nearest to 0 cannot make the scale logarithmic.
     """
 
-    def __init__(self, values: Collection[float], field: FieldKey | None = None) -> None:
+    def __init__(self, values: Collection[float], field: FieldKey | None = None, scores: bool = False) -> None:
         ends = [*values, *(field["span"] if field else ())]
         self.low, self.high = min(ends), max(ends)
-        sizes = [abs(value) for value in values if value] or [1]
-        self.log = not field and max(sizes) > LOG_FROM_RATIO * min(sizes)
-        self._ramp = field["ramp"] if field else "positive"
-        self._unit = max(min(sizes), max(sizes) / 10**MAX_DECADES)
+        self._crowded = scores and len(values) >= CROWDED_FROM
+        sizes = sorted(abs(value) for value in values if value) or [1]
+        least = sizes[len(sizes) // 4 if self._crowded else 0]
+        self.log = not field and sizes[-1] > LOG_FROM_RATIO * least
+        self._ramp, self._depth = (field["ramp"], field["depth"]) if field else ("positive", 1)
+        self._unit = max(least, sizes[-1] / 10**MAX_DECADES)
         self._start, self._end = self._stretch(self.low), self._stretch(self.high)
 
     def _stretch(self, value: float) -> float:
@@ -63,11 +68,14 @@ class Scale:
         """The colour at a place along the legend, and whether it is dark."""
         place = place if self.low < self.high else 0.5
         stretched = self._start + place * (self._end - self._start)
+        negative = stretched < -1e-9 * (self._end - self._start)
         if self.low < 0 <= self.high:
-            depth = abs(stretched) / max(-self._start, self._end)
+            own_end = -self._start if negative else self._end
+            depth = abs(stretched) / (own_end if self._crowded and own_end else max(-self._start, self._end))
         else:
             depth = place if self.low >= 0 else 1 - place
-        ramp = _RAMPS["negative" if stretched < -1e-9 * (self._end - self._start) else self._ramp]
+        depth *= CROWDED_PURPLE if self._crowded and negative else self._depth
+        ramp = _RAMPS["negative" if negative else self._ramp]
         return ramp[round(depth * (len(ramp) - 1))], depth > DARK_FROM
 
     def ticks(self) -> list[float]:
@@ -100,11 +108,11 @@ class Scale:
         }
 
 
-def heat(values: Mapping[tuple[int, int], float], field: FieldKey | None = None) -> Heat | None:
+def heat(values: Mapping[tuple[int, int], float], field: FieldKey | None = None, scores: bool = False) -> Heat | None:
     """The overlay for finite `values` by tile, or None if there are none."""
     if not values:
         return None
     distinct = set(values.values())
-    scale = Scale(distinct, field)
+    scale = Scale(distinct, field, scores)
     looks = {value: (*scale.paint(scale.place(value)), short(value)) for value in distinct}
     return {"cells": [(*tile, *looks[value]) for tile, value in values.items()], "legend": scale.legend()}

@@ -63,12 +63,13 @@ class Orders(TypedDict):
 
 
 class FieldKey(TypedDict):
-    """What a field means, the name of its `ramp` of colours, and the least that its scale must `span`."""
+    """What a field means, its `ramp` of colours and the `depth` to use it to, and what its scale must `span`."""
 
     name: str
     unit: str
     words: str
     ramp: str
+    depth: float
     span: tuple[float, float]
 
 

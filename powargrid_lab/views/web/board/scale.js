@@ -7,6 +7,7 @@ import { mix } from "../common/theme.js";
 /** @import { FieldKey, Heat } from "./scene.js" */
 
 const SCALE = { logFromRatio: 20, maxDecades: 4, legendColours: 48, minTickGap: 0.14, shades: 16, darkFrom: 0.62 };
+const CROWDED = { from: 21, purple: 0.5 };
 
 /** @param {string[]} stops */
 function shadesBetween(stops) {
@@ -17,16 +18,18 @@ function shadesBetween(stops) {
 const SCALE_RAMPS = Object.fromEntries(Object.entries(ART.heat).map(([name, stops]) => [name, shadesBetween(stops)]));
 
 /** Greens from zero up and purples below it; logarithmic where magnitudes differ widely.
- * A field's scale is linear, and has the ramp and at least the span of its key. */
+ * A field's scale is linear, and follows its key. Among a crowd of `scores` the good ones stand out. */
 class HeatScale {
-  /** @param {number[]} values @param {FieldKey} [field] */
-  constructor(values, field) {
-    const sizes = values.filter(Boolean).map(Math.abs);
-    const [least, most] = sizes.length ? [Math.min(...sizes), Math.max(...sizes)] : [1, 1];
+  /** @param {number[]} values distinct ones @param {FieldKey | null} field @param {boolean} scores */
+  constructor(values, field, scores) {
     this.low = Math.min(...values, ...(field?.span ?? []));
     this.high = Math.max(...values, ...(field?.span ?? []));
+    this.crowded = scores && values.length >= CROWDED.from;
+    const sizes = Float64Array.from(values.filter(Boolean), Math.abs).sort();
+    const [least, most] = [sizes[this.crowded ? Math.floor(sizes.length / 4) : 0] ?? 1, sizes.at(-1) ?? 1];
     this.log = !field && most > SCALE.logFromRatio * least;
     this.ramp = field?.ramp ?? "positive";
+    this.depth = field?.depth ?? 1;
     this.unit = Math.max(least, most / 10 ** SCALE.maxDecades);
     this.start = this.stretch(this.low);
     this.end = this.stretch(this.high);
@@ -47,8 +50,11 @@ class HeatScale {
     const { low, high, start, end } = this;
     const place = low < high ? at : 0.5;
     const stretched = start + place * (end - start);
-    const depth = low < 0 && high >= 0 ? Math.abs(stretched) / Math.max(-start, end) : low >= 0 ? place : 1 - place;
-    const ramp = SCALE_RAMPS[stretched < -1e-9 * (end - start) ? "negative" : this.ramp];
+    const negative = stretched < -1e-9 * (end - start);
+    const furthest = (this.crowded && (negative ? -start : end)) || Math.max(-start, end);
+    const share = low < 0 && high >= 0 ? Math.abs(stretched) / furthest : low >= 0 ? place : 1 - place;
+    const depth = share * (this.crowded && negative ? CROWDED.purple : this.depth);
+    const ramp = SCALE_RAMPS[negative ? "negative" : this.ramp];
     return [ramp[roundToEven(depth * (ramp.length - 1))], depth > SCALE.darkFrom];
   }
 
@@ -71,13 +77,10 @@ class HeatScale {
   }
 }
 
-/** @param {[x: number, y: number, value: number][]} values @param {FieldKey} [field] @returns {Heat | null} */
-export function heatOfValues(values, field) {
+/** @param {[x: number, y: number, value: number][]} values @param {FieldKey | null} field @returns {Heat | null} */
+export function heatOfValues(values, field = null, scores = false) {
   if (!values.length) return null;
-  const scale = new HeatScale(
-    values.map(([, , value]) => value),
-    field,
-  );
+  const scale = new HeatScale([...new Set(values.map(([, , value]) => value))], field, scores);
   const ticks = scale.ticks();
   const distinct = new Set(ticks.map(tileLabel)).size === ticks.length;
   const label = (/** @type {number} */ tick) => (distinct ? tileLabel(tick) : formatScore(tick, 10));

@@ -12,7 +12,8 @@
  * @typedef {{round: number, mover: number | null, pieces: Piece[], power: number[], income: number[],
  *   alive: number[]}} Position
  * @typedef {{words: string, structures: string[], round: number | null}} Aim
- * @typedef {{name: string, unit: string, words: string, ramp: string, span: [number, number]}} FieldKey
+ * @typedef {{name: string, unit: string, words: string, ramp: string, depth: number,
+ *   span: [number, number]}} FieldKey
  * @typedef {{map: string, seed: string, labels: string[], teams: number[], ground: Ground, start: Position,
  *   briefing: string, aims: [seat: number, parts: Aim[]][], fields: FieldKey[],
  *   name?: string, outcome?: string, parting?: Moment | null}} Setting The last three are for one of two branches.

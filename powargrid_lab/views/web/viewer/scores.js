@@ -21,7 +21,11 @@ export function scoresOf(decision, option) {
   return {
     ...decision,
     option,
-    heat: heatOfValues(decision.values ?? best.map(({ tile, candidate }) => [...tile, scoreOf(candidate)])),
+    heat: heatOfValues(
+      decision.values ?? best.map(({ tile, candidate }) => [...tile, scoreOf(candidate)]),
+      null,
+      !decision.values,
+    ),
     chosen: placed.filter(({ candidate }) => candidate[4]).map(({ tile }) => tile),
     leaders: leadersOf(
       best.map(({ tile, candidate }) => [tile, candidate[1]]),
