@@ -69,6 +69,7 @@ def list_legal(game: Game, tiles: Records, out: Ints, verbs: int) -> int:
     Of the verbs that build nothing, only those below `verbs` are listed.
     """
     player, count, power = game.mover, 0, game.power[game.mover]
+    banned = game.banned[player]
     for at in range(len(tiles)):
         if tiles[at].owner != player or tiles[at].distance == n.CUT_OFF:
             continue
@@ -85,7 +86,7 @@ def list_legal(game: Game, tiles: Records, out: Ints, verbs: int) -> int:
                 continue
             replaced = tiles[there].kind
             for kind in range(len(_FIRST_VERB)):
-                if 0 <= build_price(game, kind, replaced, steps) <= power:
+                if 0 <= build_price(game, kind, replaced, steps) <= power and not banned >> kind & 1:
                     for way in range(_VERB_COUNT[kind]):
                         out[count] = (_FIRST_VERB[kind] + way) * len(tiles) + there
                         count += 1
@@ -121,6 +122,9 @@ def act(game: Game, tiles: Records, verb: int, at: int) -> int:
     cost = price(game, tiles, verb, at, game.mover)
     if cost < 0:
         return cost
+    # A banned piece keeps its price, since scripts that are given none for a free site would fail.
+    if _KIND_BUILT[verb] != n.EMPTY and game.banned[game.mover] >> _KIND_BUILT[verb] & 1:
+        return n.BANNED
     if cost > game.power[game.mover]:
         return n.TOO_DEAR
     game.power[game.mover] -= cost

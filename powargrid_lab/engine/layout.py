@@ -14,7 +14,8 @@ Ints: TypeAlias = NDArray[np.int64]
 MAX_STRUCTURES, NAME_BYTES = 32, 24
 
 _COUNTERS = ("width", "height", "players", "round", "mover", "ending", "winner", "phase", "events")
-PER_PLAYER = ("team", "alive", "power", "income", "destroy", "protect", "survive")  # the two goals are bit masks
+# `destroy` and `protect` have a bit for each structure, and `banned` one for each piece that the player may not build.
+PER_PLAYER = ("team", "alive", "power", "income", "destroy", "protect", "survive", "banned")
 PER_PIECE_RULES = ("cost", "hp", "range", "damage")
 PLAIN_RULES = (
     "plant_output",

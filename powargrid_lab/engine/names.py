@@ -79,6 +79,7 @@ REFUSALS = {
     (ALREADY_OVERCHARGED := -10): "already overcharged",
     (TOO_DEAR := -11): "not enough power",
     (FORBIDDEN := -12): "the tile is forbidden to you",
+    (BANNED := -13): "you are playing without that piece",
 }
 
 ENDINGS = (None, "plants", "round_limit", "objective")

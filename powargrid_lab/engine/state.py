@@ -198,6 +198,10 @@ class State:
         winner = self.games["winner"].item()
         return Result(None if winner == n.NOBODY else winner, reason, self.round)
 
+    def ban(self, player: int, piece: str) -> None:
+        """From now on, refuse to let a player build a kind of piece."""
+        self.games["banned"][0, player] |= 1 << n.PIECES.index(piece)
+
     @property
     def rules(self) -> dict[str, Any]:
         """Every field of `Rules`, as it holds in this game."""
