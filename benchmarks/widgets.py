@@ -8,6 +8,7 @@ import numpy as np
 
 import powargrid_lab as pl
 from benchmarks.timing import Row, rates
+from powargrid_lab.search.fields.table import FIELDS
 from powargrid_lab.tools.pathlab import scripts
 
 FRAME_MS = 16
@@ -34,6 +35,8 @@ def run() -> Iterator[Row]:
         yield _row(f"a slider of `PathLab` on `{MAP}`, {what}", _slider(pl.PathLab(match, **settings)))
     yield _row(f"a step of the controller on `{MAP}`, by one action", _stepper("action"))
     yield _row("the same, by one turn", _stepper("turn"))
+    yield _row("the same, by one turn of `champion`", _stepper("turn", "champion"))
+    yield _row("a field's overlay there, averaged over the fields", _overlay(match))
 
 
 def _row(what: str, work: Callable[[], int]) -> Row:
@@ -62,12 +65,22 @@ def _slider(lab: pl.PathLab) -> Callable[[], int]:
     return work
 
 
-def _stepper(unit: str) -> Callable[[], int]:
+def _overlay(match: pl.Match) -> Callable[[], int]:
+    ask, names = _connected(match.controller()), cycle(FIELDS)
+
+    def work() -> int:
+        ask({"type": "field", "branch": 0, "name": next(names), "seat": 0, "moment": [7, 1]})
+        return 1
+
+    return work
+
+
+def _stepper(unit: str, ai: str = "skirmish") -> Callable[[], int]:
     """A whole match, stepped as the browser does it: it asks for each turn once."""
     seeds = cycle(range(10))
 
     def work() -> int:
-        match, steps = pl.Match(MAP, ["skirmish", "skirmish"], next(seeds)), 0
+        match, steps = pl.Match(MAP, [ai, ai], next(seeds)), 0
         controller = match.controller()
         ask = _connected(controller)
         while match.result is None:

@@ -2,7 +2,7 @@
 
 import { Viewer } from "../viewer/viewer.js";
 
-/** @import { Moment } from "../board/scene.js" */
+/** @import { Moment, Turn } from "../board/scene.js" */
 
 /** @param {string} packed gzipped JSON, in base 64 */
 function unpack(packed) {
@@ -11,10 +11,22 @@ function unpack(packed) {
 }
 
 const packedMatch = JSON.parse(document.getElementById("match")?.textContent ?? "");
-const { setting, progress, fieldMoments } = await unpack(packedMatch.head);
-/** @type {Promise<import("../board/scene.js").Turn>[]} */
+const { setting, progress, fieldMoments, packSize } = await unpack(packedMatch.head);
+/** @type {Promise<Turn[]>[]} */
 const unpackedTurns = [];
-const turn = (/** @type {number} */ number) => (unpackedTurns[number] ??= unpack(packedMatch.turns[number]));
+
+/** @param {Record<string, unknown[]>} parts for each part of a turn, a list with that part of each */
+function turnsOfPack(parts) {
+  const turnAt = (/** @type {number} */ at) => Object.entries(parts).map(([part, list]) => [part, list[at]]);
+  return parts.number.map((_, at) => /** @type {Turn} */ (Object.fromEntries(turnAt(at))));
+}
+
+/** @param {number} number */
+async function turn(number) {
+  const pack = Math.floor(number / packSize);
+  unpackedTurns[pack] ??= unpack(packedMatch.turns[pack]).then(turnsOfPack);
+  return (await unpackedTurns[pack])[number % packSize];
+}
 
 const tileCount = setting.ground.grid.length * setting.ground.grid[0].length;
 /** By field and seat: the values at each of `fieldMoments`, one board after another.

@@ -32,15 +32,7 @@ export function drawPrices(pen, offers, pointed, pieces) {
     const low = offer === pointed || occupied.has(tileKey(x, y));
     const colour = legal ? theme.ink : offer === pointed ? theme.blast : theme.muted;
     const size = Math.max(low ? 0.27 : 0.3, 10 / tile);
-    drawText(
-      pen,
-      price ? String(price) : "free",
-      x,
-      y + (low ? 0.34 : 0.02),
-      size,
-      colour,
-      low ? theme.paper : "#0000",
-    );
+    drawText(pen, price ? String(price) : "free", x, y + (low ? 0.34 : 0.02), size, colour, theme.paper);
   }
 }
 

@@ -33,7 +33,7 @@ function choiceInBrief({ kind, candidates, values }, before) {
   const [first, ...others] = candidates.filter(([, , , , chosen]) => chosen);
   if (!first) return [kind, values ? String(values.length) : "none"];
   const [tile, option] = first;
-  const name = !option || option === kind ? kind : before?.kind === kind ? option : `${kind}: ${option}`;
+  const name = !option ? kind : before?.kind === kind || option.includes(kind) ? option : `${kind}: ${option}`;
   return [name, [tile?.join(","), others.length && `+${others.length}`].filter(Boolean).join(" ")];
 }
 

@@ -2,7 +2,7 @@
 
 import { Board } from "../board/board.js";
 import { decisionsOf } from "../board/candidates.js";
-import { drawBrackets, drawCorners, drawFrame } from "../board/overlays.js";
+import { drawBrackets, drawCorners, drawFrame, drawHeat } from "../board/overlays.js";
 import { positionAfter, sameTile } from "../board/scene.js";
 import { drawSketch } from "../board/sketch.js";
 import { make, seatBadge } from "../common/dom.js";
@@ -249,7 +249,8 @@ export class MatchScreen {
 
   #draw() {
     const step = this.#step;
-    const { heat, chosen, paths } = this.#weighed ?? { heat: this.#field.heat, paths: step?.paths };
+    const field = this.decision ? null : this.#field.heat;
+    const { heat, chosen, paths } = this.#weighed ?? { heat: this.layer ? null : field, paths: step?.paths };
     const leader = this.#weighed?.leaderWas && this.#weighed.candidates[0][0];
     this.#board.draw({
       pieces: this.position.pieces,
@@ -258,6 +259,7 @@ export class MatchScreen {
       paths,
       ...this.#frame,
       under: (pen) => {
+        if (field && this.layer) drawHeat(pen, field); // without its numbers, which would be taken for prices
         pen.ctx.fillStyle = `${pen.theme.spark}70`;
         for (const [x, y] of this.decision ? [] : this.#tinted) pen.ctx.fillRect(x - 0.5, y - 0.5, 1, 1);
         if (this.#weighed) drawCorners(pen, this.#weighed.leaders);
