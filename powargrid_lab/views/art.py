@@ -36,9 +36,19 @@ class ShapePart(TypedDict):
     circle: NotRequired[list[int]]  # x, y, radius
 
 
+class OptionArt(TypedDict):
+    """The colours that mark which option leads on a tile, and the corner that they fill."""
+
+    pieces: dict[str, str]
+    spare: list[str]
+    other: str
+    corner: list[float]
+
+
 class Art(TypedDict):
     themes: dict[str, Theme]
     heat: dict[str, list[str]]
+    options: OptionArt
     dashes: list[list[float]]
     cutOffFade: float
     wire: dict[str, float]

@@ -52,7 +52,7 @@ class Scale:
         sizes = sorted(abs(value) for value in values if value) or [1]
         least = sizes[len(sizes) // 4 if self._crowded else 0]
         self.log = not field and sizes[-1] > LOG_FROM_RATIO * least
-        self._ramp, self._depth = (field["ramp"], field["depth"]) if field else ("positive", 1)
+        self._ramp, self._depth = (field["ramp"], field["depth"]) if field else ("positive", 1.0)
         self._unit = max(least, sizes[-1] / 10**MAX_DECADES)
         self._start, self._end = self._stretch(self.low), self._stretch(self.high)
 
