@@ -78,6 +78,19 @@ def test_a_heatmap_shows_which_option_leads_and_narrows_to_one(shopped):
     assert key_of(cannons) == ["chosen: plant at (1, 1), score 50", "best: cannon west", "best: cannon east"]
 
 
+def test_of_a_turns_decisions_the_widest_is_shown(write):
+    narrowing = """function turn()
+      local x = require("fields").get("x")
+      for _, first in ipairs { 6, 2, 9 } do
+        local choice = require("scoring").decision("buy")
+        choice:addGrid(x:atLeast(first), { east = x })
+        choice:takeBest()
+      end
+    end"""
+    match = pl.Match("isle", [write("narrowing.lua", narrowing), "daft_wullie"], seed=1).step_turn()
+    assert min(x for x, _ in labels(match.heatmap())) == 2
+
+
 def test_the_best_of_a_crowd_of_scores_stand_out_from_hopeless_ones():
     overlay = heat({(x, 0): score for x, score in enumerate([40, 0.01, *range(-900, 0, 30)])}, scores=True)
     assert not overlay["legend"]["log"]

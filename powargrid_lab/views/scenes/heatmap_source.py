@@ -10,7 +10,7 @@ from powargrid_lab.players.log import Drawing
 from powargrid_lab.util.arguments import whole_number
 from powargrid_lab.views.scenes import options
 
-ENOUGH_TILES = 5
+ENOUGH_TILES, MANY_TILES = 5, 21
 
 
 def choose(
@@ -90,11 +90,16 @@ def choose_grid(
 
 
 def _interest(found: FoundDecision, option: str | None) -> tuple[int, ...]:
-    """A sort key that prefers differing scores, then a chosen tile, then more tiles, then a later decision."""
+    """A sort key that prefers differing scores, then a chosen tile, then enough tiles, then a later turn.
+
+    Within a turn it prefers the widest of those with many tiles, and then a later decision.
+    """
     placed = [each for each in found.made.candidates if each.tile is not None and options.is_of(each, option)]
     tiles = len({candidate.tile for candidate in placed})
     varied = tiles > 1 and len({candidate.score for candidate in placed}) > 1
-    return varied, any(candidate.chosen for candidate in placed), min(tiles, ENOUGH_TILES), found.number
+    chose = any(candidate.chosen for candidate in placed)
+    breadth = tiles if tiles >= MANY_TILES else 0
+    return varied, chose, min(tiles, ENOUGH_TILES), found.played.number, breadth, found.number
 
 
 def _require_number(what: str, value: int, valid: Collection[int], scope: str, thing: str = "decision") -> None:
