@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from powargrid_lab.analysis.chances.model import ChanceModel
     from powargrid_lab.analysis.profile import Profile
     from powargrid_lab.analysis.why_not import WhyNot
     from powargrid_lab.api.debugger import Debugger
@@ -62,6 +63,8 @@ class Match(Independent):
 
     A seat that is `"human"` is played in `controller()`, or with `act` and `end_turn`.
     """
+
+    _chance_model: "ChanceModel | None" = None
 
     def __init__(
         self,
@@ -142,6 +145,29 @@ class Match(Independent):
     console = _table("console", "Every message from a script, tracebacks included.")
     drawings = _table("drawings", "Every tile of the marks, paths and grids that scripts drew.")
 
+    @property
+    def chances(self) -> "pd.DataFrame":
+        """Each team's expected score after every turn, between equal and competent players. A draw is half a win.
+
+        Columns: turn, round, team, chance. If `chance_model` does not apply to this game, this raises and says why.
+        """
+        from powargrid_lab.analysis.chances.table import chances_table
+
+        return chances_table(self.chance_model, self.cursor.record, self.cursor.moment.turn)
+
+    @property
+    def chance_model(self) -> "ChanceModel":
+        """The model behind `chances`, the controller's graph and `review`. Set it to one from `Runs.fit_chances`."""
+        from powargrid_lab.analysis.chances.model import bundled_model
+
+        return self._chance_model or bundled_model()
+
+    @chance_model.setter
+    def chance_model(self, model: "ChanceModel") -> None:
+        from powargrid_lab.analysis.chances.model import checked_model
+
+        self._chance_model = checked_model(model)
+
     def reload(self, player: int | None = None, ai: "AILike | None" = None) -> Self:
         """Read a player's script again, by default everyone's that has changed, or put another `ai` in its seat.
 
@@ -218,7 +244,9 @@ class Match(Independent):
             player=player,
             seed=seed,
         )
-        return Match.from_cursor(branch)
+        match = Match.from_cursor(branch)
+        match._chance_model = self._chance_model
+        return match
 
     def why_not(self, decision: int | Row, where: int | tuple[int, int] | Row | None = None) -> "WhyNot":
         """Why a decision passed over a tile `(x, y)`, or a candidate's number: its terms beside the chosen one's.
