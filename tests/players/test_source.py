@@ -1,7 +1,7 @@
 import pytest
 
 from powargrid_lab.players.lua.hints import for_syntax
-from powargrid_lab.players.lua.source import bare_code, without_comments
+from powargrid_lab.players.lua.source import bare_code, tokens
 from powargrid_lab.players.scripts import required
 
 
@@ -28,4 +28,4 @@ def test_advice_is_drawn_from_code_alone():
 
 
 def test_strings_can_be_kept():
-    assert without_comments(b"a = '--b' -- c").split() == [b"a", b"=", b"'--b'"]
+    assert tokens(b"a = '--b' -- c") == [b"a", b"=", b'"--b"']

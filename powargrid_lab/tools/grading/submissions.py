@@ -26,7 +26,8 @@ _IF_A_CLASS = (
     "This counts as one student's. If it is a class, unzip it and grade its folder. "
     "If it is a section, give its folder a name such as Section 1."
 )
-_BUNDLED_BRAINS = {"skirmisher": "skirmish", "tactics": "champion"}  # by the folders of their modules
+# What plays much of a game for the script that requires it, by the name of its module or folder.
+_BUNDLED_BRAINS = {"basics": "basics", "skirmisher": "skirmish", "tactics": "champion"}
 
 
 @dataclass
@@ -121,5 +122,7 @@ def _notes(choice: Choice) -> Iterator[str]:
     shared = {re.split(r"[./]", name)[0].lower() for name in named if script.file_of(name) not in own}
     if (example := supplied.copy_of(script)) and supplied.is_untouched(script.files[script.main]):
         yield f"{main.name} is an unedited copy of {example}."
+    elif example:
+        yield f"{main.name} is a copy of {example}: only its comments or layout differ."
     elif borrowed := shared & _BUNDLED_BRAINS.keys():
         yield f"It is built on the bundled {_BUNDLED_BRAINS[max(borrowed)]}."

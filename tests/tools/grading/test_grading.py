@@ -113,8 +113,11 @@ def test_a_class_zip_graded_as_one_student_says_so(tmp_path):
 def test_work_that_is_a_bundled_ai_is_noted(write):
     assert read_one(write("a.lua", WULLIE)).notes == ["a.lua is an unedited copy of daft_wullie."]
     champion = pl.AI("champion").script.files["champion.lua"]
-    assert read_one(write("b.lua", b"-- mine\n" + champion)).notes == ["It is built on the bundled champion."]
-    assert read_one(write("c.lua", WULLIE + b"-- mine")).notes == []
+    assert read_one(write("b.lua", champion + b" mine = 1")).notes == ["It is built on the bundled champion."]
+    assert read_one(write("c.lua", WULLIE + b"-- mine")).notes == [
+        "c.lua is a copy of daft_wullie: only its comments or layout differ."
+    ]
+    assert read_one(write("d.lua", WULLIE + b"mine = 1")).notes == []
     write("d/tactics.lua", "return { play = function() end }")
     assert read_one(write("d/ai.lua", "pcall(require, 'x') turn = require('tactics').play").parent).notes == []
     write("e/scratch.lua", IDLE)

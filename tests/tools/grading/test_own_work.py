@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import unicodedata
 import zipfile
@@ -10,6 +11,7 @@ import pytest
 
 import powargrid_lab as pl
 from powargrid_lab.cli import workspace
+from powargrid_lab.players.lua.source import tokens
 from powargrid_lab.tools.grading.submissions import read_class, read_one
 from powargrid_lab.util import bundled
 
@@ -194,3 +196,36 @@ def test_a_students_text_is_never_a_formula_or_markup(write, tmp_path):
     assert not any(part.strip().startswith(("=", "@")) for cell in row.values() for part in cell.split(";"))
     assert "=2+2" in row["problem"]
     assert "<img" not in (book.folder / row["page"]).read_text(encoding="utf-8")
+
+
+def lesson_ai(name):
+    cells = json.loads((bundled.NOTEBOOKS / "06_writing_an_ai.ipynb").read_bytes())["cells"]
+    return next("".join(cell["source"][1:]) for cell in cells if cell["source"][:1] == [f"%%lua_ai {name}\n"])
+
+
+def reformatted(source):
+    source = re.sub(r'require "(\w+)"', r"require('\1')", source)
+    source = re.sub(r"paths.find (\{.*) \}", r"paths.find(\1, });", source)
+    return source.replace(" = ", "=").replace(", ", ",\n\t")
+
+
+@pytest.mark.parametrize("name", ["walker", "gunner", "grower"])
+def test_a_copy_of_a_lessons_ai_gets_a_note(write, name):
+    source = lesson_ai(name)
+    assert read_one(write("a.lua", source)).notes == [f"a.lua is an unedited copy of the lessons' {name}."]
+    for copy in (f"--[[ By Ada ]] {source} -- all mine", reformatted(source)):
+        found = read_one(write("b.lua", copy))
+        assert found.problem is None
+        assert found.notes == [f"b.lua is a copy of the lessons' {name}: only its comments or layout differ."]
+    assert read_one(write(f"{name}.lua", source.replace("enemy = 20", "enemy = 9"))).notes == []
+
+
+def test_own_work_is_graded_before_a_lessons_ai(write, tmp_path):
+    write("ada/main.lua", lesson_ai("grower"))
+    write("ada/mine.lua", MINE)
+    assert graded(read_one(tmp_path / "ada")) == MINE
+
+
+def test_brackets_that_matter_make_other_code():
+    assert tokens(b"x = (a + b) * c") != tokens(b"x = a + b * c")
+    assert tokens(b"f({1}, {2})") != tokens(b"f{1}, {2}")
