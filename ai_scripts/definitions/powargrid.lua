@@ -200,5 +200,10 @@ function Debug.path(tiles, name) end
 ---@param values table<Tile, number>|fun(tile: Tile): number?
 function Debug.grid(name, values) end
 
+--- Names the state or branch that your AI is in, until you name another or its next turn starts.
+--- The controller shows it under the player's name, and `match.states` lists it.
+---@param name string
+function Debug.state(name) end
+
 --- What the shared modules are built on. Use those instead.
 Host = {}

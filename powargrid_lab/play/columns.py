@@ -128,6 +128,15 @@ class ConsoleRow(NamedTuple):
     source: str | None
 
 
+class StateRow(NamedTuple):
+    turn: int
+    round: int
+    player: int
+    state: str
+    actions: int
+    spent: int
+
+
 class DrawingRow(NamedTuple):
     turn: int
     round: int

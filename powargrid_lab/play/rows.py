@@ -149,8 +149,25 @@ def drawings(timeline: Timeline, until: Moment) -> Iterator[columns.DrawingRow]:
                     )
 
 
+def states(timeline: Timeline, until: Moment) -> Iterator[columns.StateRow]:
+    for played, steps in timeline.until(until):
+        named = [drawing for drawing in played.log.drawings if drawing.kind == "state" and drawing.step < steps]
+        ends = [*(drawing.step for drawing in named), int(min(steps, played.steps))][1:]
+        for drawing, end in zip(named, ends, strict=True):
+            made = [each for each in played.log.actions[drawing.step : end] if not each.reason and each.action != "end"]
+            yield columns.StateRow(
+                turn=played.number,
+                round=played.round,
+                player=played.player,
+                state=drawing.name,
+                actions=len(made),
+                spent=sum(action.cost for action in made),
+            )
+
+
 ROWS: dict[str, Callable[[Timeline, Moment], Iterator[NamedTuple]]] = {
-    table.__name__: table for table in (actions, events, decisions, terms, searches, turns, pieces, console, drawings)
+    table.__name__: table
+    for table in (actions, events, decisions, terms, searches, turns, pieces, console, drawings, states)
 }
 # A table's columns are the fields of the record that its function yields.
 COLUMNS: dict[str, Columns] = {

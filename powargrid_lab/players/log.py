@@ -134,7 +134,7 @@ class Message(NamedTuple):
 
 class Drawing(NamedTuple):
     step: int
-    kind: str  # mark, path or grid
+    kind: str  # mark, path or grid; or state, which has only a name
     name: str
     tiles: list[int]
     values: list[float]  # for a grid, one for each tile

@@ -28,6 +28,7 @@ from powargrid_lab.search.grids import as_numbers
 from powargrid_lab.search.paths import Path, find_path
 from powargrid_lab.util.arguments import is_number
 
+LONGEST_STATE = 200
 _HERE = str(PurePath(__file__).parent)
 
 
@@ -120,6 +121,10 @@ class Game(Queries):
         if level not in ("info", "warning", "error"):
             raise ArgumentError(f"level must be info, warning or error, not {level!r}.")
         self._writer.say(level, " ".join(map(str, values)), _source())
+
+    def show_state(self, name: object) -> None:
+        """Name the state or branch that you are in, for the controller and `match.states`, as `Debug.state` does."""
+        self._writer.draw("state", str(name)[:LONGEST_STATE], [], [])
 
     def _decision_rows(self) -> list[Any]:
         return [decision._row() for decision in self._decisions]

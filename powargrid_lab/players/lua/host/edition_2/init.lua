@@ -12,6 +12,7 @@ env.next = import "edition_2/next"
 import "edition_2/arguments"
 import "edition_2/queries"
 import "edition_2/copying"
+import "edition_2/states"
 
 local gridDecisions = import "edition_2/grid_decisions"
 env.Host.grids = import("edition_2/grids").forScripts
