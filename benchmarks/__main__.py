@@ -11,6 +11,7 @@ NAMES = (
     "selfplay",
     "tournament",
     "calibration",
+    "differences",
     "paths",
     "soak",
     "grading",

@@ -8,15 +8,17 @@ from matplotlib.figure import Figure
 
 from powargrid_lab.engine.names import PIECES
 from powargrid_lab.errors import ArgumentError, unknown
-from powargrid_lab.experiments import evidence, tables
-from powargrid_lab.experiments.plan import Plan, sides_of
+from powargrid_lab.experiments import evidence, paired, tables
+from powargrid_lab.experiments.plan import Plan
 from powargrid_lab.experiments.plan_builder import MAX_MATCHES
+from powargrid_lab.players.ai import AI
 from powargrid_lab.util.arguments import is_number, listed, whole_number
 from powargrid_lab.views.figures import game_plots, score_plots, term_plots
 from powargrid_lab.views.figures.chart import blank
 
 Names = str | Sequence[str] | None
 
+MAX_NAMED_VARIANTS = 3
 OUTCOMES = {1.0: "won", 0.0: "lost", 0.5: "drew"}
 ECONOMY = {
     "income": "power gained in a turn",
@@ -29,14 +31,15 @@ ECONOMY = {
 class Plots:
     """Plots of a run. Each returns a matplotlib figure: a new one, or the one that `ax` is in.
 
-    Who is strong: `win_matrix`, `ratings`. What else sways results: `seat_bias`, `map_bias`.
+    Who is strong: `win_matrix`, `ratings`, `differences`. What else sways results: `seat_bias`, `map_bias`.
     How games go: `lengths`, `economy`, `territory`, `built`, `destroyed`. Why: `terms`.
+    Where a run has several rules or handicaps, a plot shows each apart, or else says that it pools them.
     """
 
     def __init__(self, plan: Plan, results: pd.DataFrame, table: Callable[..., pd.DataFrame]) -> None:
         self._plan, self._table = plan, table
         outcomes = pd.Categorical(results.score.map(OUTCOMES), list(OUTCOMES.values()))
-        self._results = results.assign(outcome=outcomes)
+        self._results = results.assign(outcome=outcomes, _variant=tables.variant_labels(plan, results))
 
     def __repr__(self) -> str:
         return f"<Plots: {', '.join(name for name in vars(Plots) if not name.startswith('_'))}>"
@@ -55,6 +58,24 @@ class Plots:
     def ratings(self, ax: Axes | None = None) -> Figure:
         """Elo ratings with 95% intervals, and how often each AI faulted."""
         return score_plots.ratings(self._results, ax)
+
+    def differences(
+        self, ax: Axes | None = None, *, baseline: str | None = None, ai: Names = None, by: str | None = None
+    ) -> Figure:
+        """A forest plot of each AI's score less that of a `baseline`, by default the first, as in `runs.difference`.
+
+        `ai` keeps only those named, and `by` splits each by a column of `runs.results`, such as `"map"`.
+        """
+        named = next(iter(self._plan.entrants)) if baseline is None else baseline
+        base = _check("AI", named.label if isinstance(named, AI) else named, list(self._plan.entrants))
+        if by is not None:
+            self._column(self._results, by)
+        if self._results.empty:
+            return blank(ax, f"Better than {base}?")
+        if ai is None and paired.twins(self._results, set(self._plan.entrants) - {base}, base).empty:
+            return blank(ax, f"Better than {base}?", "No other AI met the same opponents.")
+        rows = self._results.assign(_variant=tables.variant_labels(self._plan, self._results, by or ""))
+        return score_plots.differences(paired.chosen_twins(rows, ai, base), by, base, ax)
 
     def seat_bias(self, ax: Axes | None = None, *, ai: Names = None) -> Figure:
         """The score of whoever moves first on each map, with 95% intervals.
@@ -79,7 +100,7 @@ class Plots:
         rows = self._where(ai=ai, map=map)
         ending = pd.Series("decisive", rows.index).mask(rows.score == 0.5, "drawn")
         ending = ending.mask(~rows.reason.isin(["plants", "round_limit"]), "ended by a fault")
-        games = rows.assign(group=self._column(rows, by), ending=ending).drop_duplicates(["match_id", "group"])
+        games = rows.assign(group=self._groups(rows, by), ending=ending).drop_duplicates(["match_id", "group"])
         return game_plots.lengths(games, by, ax)
 
     def economy(
@@ -173,13 +194,13 @@ class Plots:
             kinds = list(decisions.kind.unique())
             decisions = decisions[decisions.kind.isin([_check("kind", name, kinds) for name in listed(kind)])]
         terms = self._table("terms", decisions.match_id.unique().tolist())
-        source = _source(used, rows, "won or lost matches")
+        source = _source(used, rows, "won or lost matches") + _pooled(used)
         return term_plots.deciders(term_plots.deciding_terms(decisions, terms), used, title, source, ax)
 
     def _over_time(
         self, title: str, measure: str, unit: str, by: str, rows: pd.DataFrame, sample: int | None, ax: Axes | None
     ) -> Figure:
-        used = _sample(evidence.marked(rows).assign(group=self._column(rows, by)), sample)
+        used = _sample(evidence.marked(rows).assign(group=self._groups(rows, by)), sample)
         turns = self._log("turns", used, ["round", measure]).rename(columns={measure: "value"})
         sides = turns.groupby(["match_id", "player", "round"], as_index=False).value.sum()
         sides = sides.merge(used[["match_id", "player", "pair", "group"]].assign(moves=used._witness))
@@ -211,7 +232,7 @@ class Plots:
             return blank(ax, title)
         tiles = self._log(table, used, ["x", "y", "piece", *columns]).query(query)
         setup = self._plan.setup(self._plan.fixture(int(used.match_id.iloc[0])))
-        source = _source(used, rows) + (f" Only {', '.join(whose)}." if whose else "")
+        source = _source(used, rows) + _pooled(used) + (f" Only {', '.join(whose)}." if whose else "")
         start = setup.map.start(setup.plants)
         return game_plots.places(tiles[tiles.piece.isin(pieces)], used.match_id.nunique(), start, title, source, ax)
 
@@ -224,16 +245,19 @@ class Plots:
         return rows
 
     def _column(self, rows: pd.DataFrame, name: str) -> pd.Series:
-        return rows[_check("column of results:", name, list(rows.columns))]
+        return rows[_check("column of results:", name, [column for column in rows if column != "_variant"])]
+
+    def _groups(self, rows: pd.DataFrame, by: str) -> pd.Series:
+        """A column's values, each with the variant that the column itself does not tell."""
+        return score_plots.with_variant(self._column(rows, by), tables.variant_labels(self._plan, rows, by))
 
     def _log(self, name: str, rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
         """What the sides in `rows` have in a table. Its `player` becomes the side, as in the results."""
         log = self._table(name, rows.match_id.unique().tolist(), ["player", *columns])
-        sides = {name: sides_of(board) for name, board in self._plan.maps.items()}
         seats = [
             (row.match_id, seat, side)
             for row in rows.itertuples()
-            for seat, side in enumerate(sides[row.map])
+            for seat, side in enumerate(self._plan.fixture(row.match_id).sides)
             if side == row.player
         ]
         log = log.merge(pd.DataFrame(seats, columns=["match_id", "player", "side"], dtype="int64"))
@@ -255,6 +279,14 @@ def _sample(rows: pd.DataFrame, sample: int | None, share: float = 1) -> pd.Data
     sizes = rows.groupby("pair").match_id.nunique()
     shuffled = sizes.iloc[pd.util.hash_array(sizes.index.to_numpy()).argsort()]
     return rows[rows.pair.isin(shuffled.index[shuffled.cumsum() <= matches])]
+
+
+def _pooled(rows: pd.DataFrame) -> str:
+    """A sentence that names the variants among some rows, for a plot that has no room to show them apart."""
+    labels = [label for label in rows._variant.unique().sort_values() if label]
+    if len(labels) > MAX_NAMED_VARIANTS:
+        return f" Pools {len(labels)} variants, such as {labels[0]}."
+    return f" {'Pools' if len(labels) > 1 else 'With'} {'; '.join(labels)}." if labels else ""
 
 
 def _source(used: pd.DataFrame, rows: pd.DataFrame, what: str = "matches") -> str:

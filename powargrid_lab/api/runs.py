@@ -9,7 +9,7 @@ import pandas as pd
 
 from powargrid_lab.api.match import Match
 from powargrid_lab.errors import ArgumentError, unknown
-from powargrid_lab.experiments import outcomes, selecting, statistics, tables
+from powargrid_lab.experiments import outcomes, paired, selecting, statistics, tables
 from powargrid_lab.experiments.arena import Arena
 from powargrid_lab.experiments.plan import Plan
 from powargrid_lab.experiments.store import Store
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def _table(name: str) -> Any:
-    doc = f"`Match.{name}` for all the matches, with `match_id`. See `table` to ask for less."
+    doc = f"`Match.{name}` for all the matches, with `match_id` and `ai`. See `table` to ask for less."
     return property(lambda runs: runs.cached_table(name), doc=doc)
 
 
@@ -97,12 +97,23 @@ class Runs:
         """Elo ratings with 95% intervals, from one fit over all the results. The middle of the field is 0."""
         return statistics.ratings(self._results)
 
+    def difference(self, a: object, b: object, by: str | Sequence[str] = ()) -> pd.DataFrame:
+        """`a`'s score less `b`'s against their common opponents, paired by seed, with its 95% interval.
+
+        `a` may be several AIs, and `by` names columns of `results` to split by. There is a row for each,
+        and the intervals allow for their number. `plot.differences(baseline=b)` draws them.
+        """
+        columns = listed(by)
+        for column in columns:
+            self._check_column(column)
+        return paired.differences(paired.chosen_twins(self._results, a, b), list(dict.fromkeys(["ai", *columns])))
+
     @property
     def plot(self) -> "Plots":
         """Figures, such as `runs.plot.ratings()`. Each takes `ax`.
 
-        `win_matrix`, `ratings`, `seat_bias`, `map_bias`, `lengths`, `economy`, `territory`, `built`,
-        `destroyed` and `terms`.
+        `win_matrix`, `ratings`, `differences`, `seat_bias`, `map_bias`, `lengths`, `economy`, `territory`,
+        `built`, `destroyed` and `terms`.
         """
         from powargrid_lab.api.plotting import Plots
 

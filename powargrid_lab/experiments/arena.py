@@ -16,6 +16,7 @@ from powargrid_lab.experiments.plan import Plan
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.play import frames, rows
+from powargrid_lab.play.columns import Columns
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.util.progress import bar
 
@@ -40,7 +41,7 @@ class Arena:
             for fixture in map(plan.fixture, ids):
                 if (key := plan.key(fixture)) not in store.summaries and key not in asked:
                     asked.add(key)
-                    yield key, plan.setup(fixture)
+                    yield key, (plan.setup(fixture), fixture.sides)
 
         def ready() -> Iterator[tuple[int, Summary]]:
             nonlocal told
@@ -72,7 +73,7 @@ class Arena:
         """One of a match's tables for many matches, rebuilt a few at a time."""
         if name not in rows.COLUMNS:
             raise ArgumentError(unknown("table", name, rows.COLUMNS))
-        known = rows.COLUMNS[name]
+        known = _with_ai(rows.COLUMNS[name], tuple(plan.entrants))
         wanted = [column for column in dict.fromkeys(known if columns is None else columns) if column != "match_id"]
         for column in wanted:
             if column not in known:
@@ -102,6 +103,13 @@ class Arena:
     def _batch_size(self, matches: int) -> int:
         """Whole pairs, and small enough to keep every worker busy."""
         return 2 if self.workers.count == 1 else 2 * max(1, min(BATCH // 2, matches // (8 * self.workers.count)))
+
+
+def _with_ai(columns: Columns, labels: Sequence[str]) -> Columns:
+    """A match's columns with `ai`, which comes after `player`, or else first."""
+    names = list(columns)
+    before = names[: names.index("player") + 1] if "player" in names else []
+    return {name: labels if name == "ai" else columns[name] for name in [*before, "ai", *names]}
 
 
 def _batches(things: Iterable[T], size: int) -> Iterator[list[T]]:

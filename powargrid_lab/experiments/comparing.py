@@ -19,7 +19,8 @@ def play_until_done(arena: Arena, plan: Plan, test: SequentialTest) -> Generator
     with closing(arena.play(plan, shuffled_ids(len(plan.maps), plan.games, plan.seed))) as played:
         for (first_id, first), (second_id, second) in zip(played, played, strict=True):
             score = (plan.score(first_id, first.winner) + plan.score(second_id, second.winner)) / 2
-            test.add(score, (first.game, second.game), plan.fixture(first_id).map)
+            fixture = plan.fixture(first_id)
+            test.add(score, (first.game, second.game), (fixture.map, fixture.sides))
             yield [first_id, second_id]
             if test.done:
                 return

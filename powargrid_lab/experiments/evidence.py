@@ -15,7 +15,7 @@ import pandas as pd
 
 from powargrid_lab.engine.rules import RULE_NAMES
 
-SETTING = ("map", "ai", "opponent", "plants", "opponent_plants", *RULE_NAMES)
+SETTING = ("map", "ai", "opponent", "seats", "plants", "opponent_plants", *RULE_NAMES)
 MARKS = ["_setting", "_seed", "_witness"]
 
 

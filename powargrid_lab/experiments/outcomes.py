@@ -6,14 +6,15 @@ Workers run this, so it imports no pandas or pyarrow.
 import json
 import random
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from powargrid_lab.errors import FileError
+from powargrid_lab.experiments.seating import Sides
 from powargrid_lab.play import rows, saving
 from powargrid_lab.play.freezing import every_ai
 from powargrid_lab.play.record import Record
@@ -48,8 +49,8 @@ class Moves(NamedTuple):
     log: bytes | None
 
 
-def play(setups: Sequence[Setup]) -> list[tuple[Summary, Moves]]:
-    return [condense(_finish(Record(setup))) for setup in setups]
+def play(matches: Sequence[tuple[Setup, Sides]]) -> list[tuple[Summary, Moves]]:
+    return [condense(_finish(Record(setup)), sides) for setup, sides in matches]
 
 
 def _finish(record: Record) -> Record:
@@ -91,19 +92,28 @@ def _fingerprint(record: Record) -> str:
     return blake2b(repr([turn.codes for turn in record.turns]).encode(), digest_size=8).hexdigest()
 
 
-def condense(record: Record) -> tuple[Summary, Moves]:
+def _winning_side(record: Record, sides: Sides) -> int | None:
+    """The side of the winning team. At the round limit, a side that has only its own seats left to fight has won."""
     assert record.result
-    turns, teams = record.turns, [seat.team for seat in record.setup.map.seats]
+    if record.result.winner is not None:
+        return sides[record.start.each_player("team").index(record.result.winner)]
+    standing = {side for side, alive in zip(sides, record.state.each_player("alive"), strict=True) if alive}
+    return standing.pop() if len(standing) == 1 else None
+
+
+def condense(record: Record, sides: Sides) -> tuple[Summary, Moves]:
+    assert record.result
+    turns = record.turns
     codes = [turn.codes for turn in turns]
     faulted = [turn for turn in turns if turn.fault]
-    faults = {teams[turn.player] != teams[0]: turn.fault for turn in faulted}
+    faults = {sides[turn.player]: turn.fault for turn in faulted}
     summary = Summary(
-        None if record.result.winner is None else int(record.result.winner != teams[0]),
+        _winning_side(record, sides),
         record.result.reason,
         record.result.rounds,
         _fingerprint(record),
-        faults.get(False),
-        faults.get(True),
+        faults.get(0),
+        faults.get(1),
         faulted[0].error().text if faulted else None,
     )
     whole = None
@@ -140,7 +150,16 @@ def tabulate(
     found = []
     for match_id, setup, moves in matches:
         timeline = Timeline(rebuild(setup, moves, with_log=table not in TABLES_WITHOUT_LOG))
-        found += [
-            (match_id, *[getattr(row, name) for name in columns]) for row in rows.ROWS[table](timeline, timeline.end)
-        ]
+        ai_of = _ai_finder(table, timeline)
+        for row in rows.ROWS[table](timeline, timeline.end):
+            found.append((match_id, *[ai_of(row) if name == "ai" else getattr(row, name) for name in columns]))
     return found
+
+
+def _ai_finder(table: str, timeline: Timeline) -> Callable[[Any], str | None]:
+    """A function that gives the label of the AI that a row belongs to. A neutral piece has none."""
+    labels = {seat: ai.label for seat, ai in enumerate(timeline.record.setup.ais)}
+    if table == "terms":
+        deciders = [labels[played.player] for _, played, _ in timeline.decisions(timeline.end)]
+        return lambda row: deciders[row.decision]
+    return lambda row: labels.get(row.player)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from powargrid_lab.engine import stored_rules
 from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.rules import Rules
+from powargrid_lab.experiments.seating import Sides, seatings
 from powargrid_lab.play.saving import ai_from_json, ai_to_json
 from powargrid_lab.play.setup import Setup, derive_seed
 from powargrid_lab.players.ai import AI
@@ -29,7 +30,7 @@ def engine_version() -> str:
 
 
 class Fixture(NamedTuple):
-    """One match of a plan. `ais` and `plants` go by side: the team of the first seat, then the other."""
+    """One match of a plan. `ais` and `plants` go by side: the one with the first seat, then the other."""
 
     match_id: int
     ais: tuple[str, str]
@@ -37,6 +38,7 @@ class Fixture(NamedTuple):
     seed: int
     plants: Handicap
     variant: int  # which of the plan's rules
+    sides: Sides
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ class Plan:
         elif swapped:
             ais, plants = (ais[1], ais[0]), plants and (plants[1], plants[0])
         # A seed depends on no entrant, so all meet the same seeds, and adding one changes nothing.
-        return Fixture(match_id, ais, name, derive_seed(self.seed, name, repeat) % 2**48, plants, variant)
+        seed, ways = derive_seed(self.seed, name, repeat) % 2**48, self._seatings[name]
+        return Fixture(match_id, ais, name, seed, plants, variant, ways[repeat % len(ways)])
 
     def score(self, match_id: int, winner: int | None) -> float:
         """What a match was worth to the first AI of its pairing."""
@@ -84,8 +87,7 @@ class Plan:
         return 0.5 if winner is None else float(winner == side)
 
     def setup(self, fixture: Fixture) -> Setup:
-        board = self.maps[fixture.map]
-        sides = sides_of(board)
+        board, sides = self.maps[fixture.map], fixture.sides
         plants = board.plant_counts(fixture.plants and [fixture.plants[side] for side in sides])
         ais = tuple(self.entrants[fixture.ais[side]] for side in sides)
         return Setup(board, ais, fixture.seed, plants, self._changes[fixture.map, fixture.variant], self.budget)
@@ -98,7 +100,17 @@ class Plan:
         """Stands for all that can change a match's course, and for nothing else."""
         ais, boards = self._digests
         board = boards[fixture.map, fixture.variant]
-        return _digest([[ais[ai] for ai in fixture.ais], board, fixture.seed, fixture.plants])
+        seating = [fixture.sides] if len(self._seatings[fixture.map]) > 1 else []  # or else the map fixes it
+        return _digest([[ais[ai] for ai in fixture.ais], board, fixture.seed, fixture.plants, *seating])
+
+    @property
+    def rotates_seats(self) -> bool:
+        """Whether any map has more than two teams, and so several ways to share its seats."""
+        return any(len(ways) > 1 for ways in self._seatings.values())
+
+    @cached_property
+    def _seatings(self) -> dict[str, list[Sides]]:
+        return {name: seatings(board) for name, board in self.maps.items()}
 
     @cached_property
     def _map_names(self) -> list[str]:
@@ -145,11 +157,6 @@ class Plan:
             "budget": Budget(**data["budget"]),
         }
         return cls(**data | parts)
-
-
-def sides_of(board: Map) -> list[int]:
-    """For each seat, 0 if it is in the first seat's team and 1 if not."""
-    return [int(seat.team != board.seats[0].team) for seat in board.seats]
 
 
 def _entrant_to_json(ai: AI) -> dict[str, Any]:

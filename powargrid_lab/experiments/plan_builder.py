@@ -11,6 +11,7 @@ from powargrid_lab.engine.maps.map_files import SKIRMISH_MAPS, MapLike, bundled_
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.experiments.plan import Handicap, Plan
+from powargrid_lab.experiments.seating import seatings
 from powargrid_lab.play.setup import MAX_SEED, checked_budget
 from powargrid_lab.players.ai import AI, AILike, as_ai
 from powargrid_lab.players.budget import Budget
@@ -62,8 +63,9 @@ def make_plan(
     if len(plan) > MAX_MATCHES:
         raise ArgumentError(f"That makes {len(plan):,} matches; the limit for one run is {MAX_MATCHES:,}.")
     matches_for_a_seed = len(plan) // len(pairings) // (games // 2)
-    for match_id in range(matches_for_a_seed):  # check each map and handicap, from each side
-        plan.setup(plan.fixture(match_id))
+    for fixture in map(plan.fixture, range(matches_for_a_seed)):  # check each map and handicap, from each side
+        for sides in seatings(plan.maps[fixture.map]):
+            plan.setup(fixture._replace(sides=sides))
     return plan
 
 
@@ -74,8 +76,8 @@ def load_maps(maps: Maps) -> dict[str, Map]:
         raise ArgumentError("maps is empty.")
     boards = [load_map(each) for each in given]
     for board in boards:
-        if (teams := len({seat.team for seat in board.seats})) != 2:
-            raise ArgumentError(f"A tournament sets two sides against each other, but {board.name} has {teams} teams.")
+        if board.fixed_seats and (teams := len({seat.team for seat in board.seats})) != 2:
+            raise ArgumentError(f"{board.name} has {teams} teams in fixed seats, which two AIs cannot share fairly.")
     if isinstance(maps, Mapping):
         labels = _distinct_labels([str(name) for name in maps], [None] * len(maps))
     else:

@@ -9,6 +9,7 @@ from pandas.api.extensions import ExtensionArray
 
 from powargrid_lab.experiments.outcomes import Summary
 from powargrid_lab.experiments.plan import Fixture, Plan
+from powargrid_lab.experiments.seating import seatings, seats_of
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.play.frames import frame
 
@@ -31,6 +32,10 @@ def matches(plan: Plan, store: Store, only: Iterable[int] | None = None) -> pd.D
     done = [(f, summary) for f in fixtures if (summary := store.summaries.get(plan.key(f)))]
     in_column_order = itemgetter(*columns)
     table = frame(columns, (in_column_order(_match_row(fixture, summary)) for fixture, summary in done))
+    if plan.rotates_seats:
+        for side in (0, 1):
+            possible = sorted({seats_of(sides, side) for board in plan.maps.values() for sides in seatings(board)})
+            table[f"seats_{side}"] = _column(possible, [seats_of(f.sides, side) for f, _ in done])
     if plan.handicaps != [None]:
         table[["plants_0", "plants_1"]] = np.array([f.plants for f, _ in done], np.int64).reshape(-1, 2)
     for rule in varied_rules(plan):
@@ -62,6 +67,8 @@ def results(plan: Plan, matches: pd.DataFrame) -> pd.DataFrame:
         rows[["map", "pair", "seed"]] = matches[["map", "pair", "seed"]]
         rows["score"] = (matches.winner == side).astype("Float64").fillna(0.5).astype(float)
         rows[["reason", "rounds", "game", "fault"]] = matches[["reason", "rounds", "game", f"fault_{side}"]]
+        if "seats_0" in matches:
+            rows["seats"] = matches[f"seats_{side}"]
         if "plants_0" in matches:
             rows[["plants", "opponent_plants"]] = matches[[f"plants_{side}", f"plants_{1 - side}"]]
         sides.append(rows.assign(**{rule: matches[rule] for rule in varied_rules(plan)}))
@@ -77,6 +84,25 @@ def mixed(plan: Plan, results: pd.DataFrame) -> list[str]:
     names = [name for name in (*varied_rules(plan), "plants", "opponent_plants") if name in results]
     counts = results.groupby(["map", "ai", "opponent"], observed=True)[names].nunique()
     return [name for name in names if (counts[name] > 1).any()]
+
+
+def variant_labels(plan: Plan, results: pd.DataFrame, apart_from: str = "") -> pd.Series:
+    """For each row, its `mixed` rules and handicap in words, such as "cannon_cost=60". It is "" if there are none.
+
+    A handicap is written as it was given, so both sides of a match have the same label.
+    """
+    names = [name for name in mixed(plan, results) if name != apart_from]
+    rules = [name for name in names if name in varied_rules(plan)]
+    values = results[rules]
+    if set(names) - set(rules) and apart_from not in ("plants", "opponent_plants"):
+        handicaps = {pair: plan.fixture(2 * pair).plants for pair in results.pair.unique().tolist()}
+        values = values.assign(plants=["{} v {}".format(*handicaps[pair] or ()) for pair in results.pair])
+    if values.columns.empty:
+        return pd.Series("", results.index, "category")
+    variant = values.groupby(list(values), observed=True, dropna=False, sort=False).ngroup()
+    distinct = values[~variant.duplicated()].to_dict("records")
+    labels = [", ".join(f"{name}={value}" for name, value in row.items()) for row in distinct]
+    return pd.Series(pd.Categorical.from_codes(variant, labels), results.index)
 
 
 def field(plan: Plan) -> list[str]:

@@ -57,8 +57,9 @@ def test_a_row_reopens_as_the_match_that_its_seed_gives(runs):
     assert_same_tables(runs.match(row.match_id), match)
     assert (match.result.winner, match.result.rounds) == (row.winner, row.rounds)
     for table in ("decisions", "events", "turns"):
-        rows = runs.table(table, matches=[5]).drop(columns="match_id")
-        pd.testing.assert_frame_equal(rows, getattr(match, table))
+        rows, expected = runs.table(table, matches=[5]), getattr(match, table)
+        assert set(rows) == {*expected, "match_id", "ai"}
+        pd.testing.assert_frame_equal(rows[expected.columns], expected, check_categorical=table != "decisions")
 
 
 def test_a_table_can_be_asked_for_in_part(runs):

@@ -149,7 +149,7 @@ def test_lengths_give_the_medians_and_the_endings(runs, odd_runs):
 
 
 def test_curves_follow_the_ai_through_both_seats(runs):
-    second = runs.turns.merge(runs.results, on=["match_id", "player"]).query("round == 2")
+    second = runs.turns.merge(runs.results, on=["match_id", "player", "ai"]).query("round == 2")
     for figure, measure in ((runs.plot.territory(), "tiles"), (runs.plot.economy(measure="spent"), "spent")):
         drawn = [dict(line.get_xydata())[2] for line in parts(figure, "mean")]
         assert drawn == pytest.approx(second.groupby("ai", observed=True)[measure].mean().tolist())
@@ -326,7 +326,7 @@ def test_against_a_field_the_matrix_is_entrants_by_field(tunable):
 def test_bold_cells_allow_for_how_many_there_are():
     results = tournament([Board(0.5, 0.5)] * 18 + [Board(0.9, 0.9)], seed=2)
     single = statistics.scores(results, ["ai", "map"]).query("low > 0.5 or high < 0.5")
-    figure = score_plots.map_bias(results, [], None)
+    figure = score_plots.map_bias(results.assign(_variant="").astype({"_variant": "category"}), [], None)
     assert len(single) > 2
     assert [text.get_position()[0] for text in parts(figure, "score") if text.get_weight() == "bold"] == [18, 18]
 

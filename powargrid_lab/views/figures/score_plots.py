@@ -1,20 +1,49 @@
-"""Scores and ratings with their intervals: as a grid of cells, or as one row for each."""
+"""Scores and ratings with their intervals: as a grid of cells, or as one row for each.
+
+A table of results has a `_variant` column, whose labels keep a run's rules and handicaps apart.
+"""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 
-from powargrid_lab.experiments import evidence, statistics
+from powargrid_lab.experiments import evidence, paired, statistics
 from powargrid_lab.views.figures.axes_board import Style
-from powargrid_lab.views.figures.chart import BLUE, INK, MUTED, ORANGE, Chart, blank, labels_for, row_height
+from powargrid_lab.views.figures.chart import BLUE, FAINT, INK, MUTED, ORANGE, Chart, blank, labels_for, row_height
 from powargrid_lab.views.figures.picture import PLAIN_TEXT
 
 LOSS_TO_WIN = LinearSegmentedColormap.from_list("score", [ORANGE, "#f4f4f2", BLUE])
 CELL_NOTE = "Ranges are 95% intervals. Bold is clearly not 50%, allowing for the number of cells."
 MAX_INCHES = 12
+
+
+def with_variant(values: pd.Series, variants: pd.Series) -> pd.Series:
+    """Each value with its variant's label after it, in the order of the values and then of the variants."""
+    if not any(variants.unique()):
+        return values
+    groups = pd.DataFrame({"value": values, "variant": variants}).groupby(
+        ["value", "variant"], observed=True, dropna=False
+    )
+    labels = [_named(value, variant) for value, variant in groups.size().index]
+    return pd.Series(pd.Categorical.from_codes(groups.ngroup(), labels), values.index)
+
+
+def _named(value: object, variant: str) -> str:
+    return f"{value} · {variant}" if variant else str(value)
+
+
+def _rows_of(results: pd.DataFrame, ais: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
+    """The results of some AIs with a `_row` for each AI in each variant, and those rows in the order of `ais`."""
+    rows = evidence.marked(results)
+    rows = rows[rows.ai.isin(ais)]
+    rows = rows.assign(_row=with_variant(rows.ai, rows._variant))
+    present = set(rows._row.unique())
+    names = (_named(ai, variant) for ai in ais for variant in rows._variant.cat.categories)
+    return rows, [name for name in names if name in present]
 
 
 def win_matrix(results: pd.DataFrame, field: Sequence[str], ax: Axes | None) -> Figure:
@@ -25,13 +54,14 @@ def win_matrix(results: pd.DataFrame, field: Sequence[str], ax: Axes | None) -> 
     order = list(statistics.ratings(results).index)
     ais = [ai for ai in order if ai not in field]
     opponents = [ai for ai in order if ai in field] or ais
-    rows, columns = labels_for(ais), labels_for(opponents, 24)
-    if not field and max(map(len, rows)) > 12:
+    shown, names = _rows_of(results, ais)
+    rows, columns = labels_for(names), labels_for(opponents, 24)
+    if names == opponents and max(map(len, rows)) > 12:
         columns = [str(number + 1) for number in range(len(rows))]
         rows = [f"{row}  {number}" for row, number in zip(rows, columns, strict=True)]
-    pairings = len(results[["ai", "opponent"]].drop_duplicates()) // 2  # a cell and its mirror image are one claim
-    table = _cell_scores(results[results.ai.isin(ais)], ["ai", "opponent"], pairings)
-    chart = _score_grid(ax, table, ais, opponents, rows, columns)
+    claims = len(results[["ai", "opponent", "_variant"]].drop_duplicates()) // 2  # a cell and its mirror image are one
+    table = _cell_scores(shown, ["_row", "opponent"], claims)
+    chart = _score_grid(ax, table, names, opponents, rows, columns)
     chart.name_axes(x="opponent")
     return chart.finish(title, f"Each row's score against each column, with a draw as ½. {CELL_NOTE}")
 
@@ -42,9 +72,10 @@ def map_bias(results: pd.DataFrame, field: Sequence[str], ax: Axes | None) -> Fi
     if results.empty:
         return blank(ax, title)
     ais = [ai for ai in statistics.ratings(results).index if ai not in field]
-    table = _cell_scores(results[results.ai.isin(ais)], ["ai", "map"])
+    shown, names = _rows_of(results, ais)
+    table = _cell_scores(shown, ["_row", "map"])
     maps = list(table.index.unique("map").sort_values())
-    chart = _score_grid(ax, table, ais, maps, labels_for(ais), labels_for(maps, 24))
+    chart = _score_grid(ax, table, names, maps, labels_for(names), labels_for(maps, 24))
     against = " against the field" if field else ""
     return chart.finish(title, f"Each AI's score{against} on each map, with a draw as ½. {CELL_NOTE}")
 
@@ -52,14 +83,38 @@ def map_bias(results: pd.DataFrame, field: Sequence[str], ax: Axes | None) -> Fi
 def ratings(results: pd.DataFrame, ax: Axes | None) -> Figure:
     if results.empty:
         return blank(ax, "Ratings")
-    table = statistics.ratings(results)
+    fits = {variant: statistics.ratings(rows) for variant, rows in results.groupby("_variant", observed=True)}
+    table = pd.concat([fit.set_axis([_named(ai, variant) for ai in fit.index]) for variant, fit in fits.items()])
     notes = [
         f"{round(row.elo):+,}".replace("-", "−") + (f"  (faulted in {row.faults:,})" if row.faults else "")
         for row in table.itertuples()
     ]
     chart = _intervals(ax, table.assign(score=table.elo), notes, 0)
     chart.name_axes(x="Elo points from the middle of the field")
-    return chart.finish("Ratings", f"One fit over {len(results) // 2:,} matches, with 95% intervals.")
+    for end in list(accumulate(map(len, fits.values())))[:-1]:
+        chart.ax.axhline(end - 0.5, color=FAINT, linewidth=1.6)
+    fitted = "One fit" if len(fits) == 1 else f"A fit for each of {len(fits)} variants,"
+    return chart.finish("Ratings", f"{fitted} over {len(results) // 2:,} matches, with 95% intervals.")
+
+
+def differences(twins: pd.DataFrame, by: str | None, baseline: str, ax: Axes | None) -> Figure:
+    """A forest plot, with a row for each AI in each variant, and for each value of the column `by`."""
+    rows = twins.ai
+    if by is not None:
+        values = twins[by].astype(str)
+        rows = with_variant(rows, values if by in ("map", "opponent") else f"{by}=" + values)
+    table = paired.differences(twins.assign(_row=with_variant(rows, twins._variant)), ["_row"])
+    if rows.nunique() == len(table) and by is None:
+        table = table.sort_values("difference", ascending=False, kind="stable")
+    notes = [
+        f"{100 * row.difference:+.1f}".replace("-", "−") + ("" if row.verdict == "undecided" else f"  {row.verdict}")
+        for row in table.itertuples()
+    ]
+    points = 100 * table[["difference", "low", "high"]].rename(columns={"difference": "score"})
+    chart = _intervals(ax, points, notes, 0)
+    chart.name_axes(x="difference in score, in percentage points")
+    held = "a 95% interval" if len(table) == 1 else f"intervals that all {len(table)} hold at once, 95 times in 100"
+    return chart.finish(f"Better than {baseline}?", f"Against common opponents, paired by seed, with {held}.")
 
 
 def seat_bias(results: pd.DataFrame, ax: Axes | None) -> Figure:
@@ -68,9 +123,12 @@ def seat_bias(results: pd.DataFrame, ax: Axes | None) -> Figure:
         return blank(ax, title)
     first = evidence.marked(results[results.player == 0])
     first = first.assign(ai="first seat")  # so that a seed's two games stay one pair
-    table = statistics.scores(first, ["map"])
-    if len(table) > 1:
-        table = pd.concat([table, statistics.scores(first.assign(ai="all maps"), ["ai"])])
+    places = [first["map"]]
+    if first["map"].nunique() > 1:
+        places.append(pd.Series("all maps", first.index))
+    table = pd.concat(
+        [statistics.scores(first.assign(_row=with_variant(place, first._variant)), ["_row"]) for place in places]
+    )
     chart = _intervals(ax, table, [f"{row.score:.0%} of {row.games:,}" for row in table.itertuples()], 0.5)
     chart.ax.set_xlim(0, 1)
     chart.percent("x")
