@@ -1,6 +1,6 @@
--- The champion treats a turn as a visit to a market. Each tactic offers things to buy, and says what
--- they are worth. It buys the best value for its power, looks at the board again, and goes on until
--- nothing is worth its price. Each tactic is a file in shared/tactics/.
+-- The champion treats a turn as a visit to a market. Each tactic offers things to buy, on every tile at once,
+-- and says what they are worth. It buys the best value for its power, looks at the board again, and goes on
+-- until nothing is worth its price. Each tactic is a file in shared/tactics/.
 
 local P = require "tactics.params"
 local market = require "tactics.market"
@@ -18,10 +18,10 @@ local TACTICS = {
 
 function turn()
   local deadline = os.clock() + P.thinking_time
-  local view = survey.take()
+  local plan = survey.plan()
+  local view = survey.look(plan)
   if overcharge.toWin(view) then return end
-  repeat
-    local acted = market.buyBest(view, TACTICS) or overcharge.salvage(view)
-    if acted then view = survey.take(view) end
-  until not acted or os.clock() > deadline
+  while (market.visit(view, TACTICS) or overcharge.salvage(view)) and os.clock() < deadline do
+    view = survey.look(plan)
+  end
 end

@@ -217,9 +217,8 @@ Grid.maxAround = byRadius("max_around")
 Grid.distance = operation("distance")
 
 --- The value on one tile.
----@param tile Tile
----@return number
-function Grid:at(tile) return read("at", self, tile)[1] end
+---@type fun(self: Grid, tile: Tile): number
+Grid.at = grids.at
 
 --- The sum over the whole board.
 ---@return number

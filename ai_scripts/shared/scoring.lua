@@ -43,14 +43,16 @@ function Decision:add(tile, terms, option)
 end
 
 --- Lists a candidate on each tile at which the grid `where` is not 0. Each term is a grid or a number. Call it once
---- for each option. These candidates are numbered after those of `add`.
+--- for each option. These candidates are numbered after those of `add`. With a `scale`, each term is multiplied by
+--- that and rounded to a whole number, which takes a quarter of the room in the log.
 ---@param where Grid
 ---@param terms table<string, Grid|number|false>
 ---@param option string|table|nil
-function Decision:addGrid(where, terms, option)
+---@param scale Grid|number|nil
+function Decision:addGrid(where, terms, option, scale)
   local label = option
   if option and type(option) == "table" then label = option.name end
-  addGrid(self.id, where, terms, label)
+  addGrid(self.id, where, terms, label, scale)
   local grids = self.grids or { count = 0 }
   self.grids, grids.count, grids[grids.count + 1] = grids, grids.count + 1, option
 end
@@ -114,6 +116,13 @@ local function workDown(self, act, minimum, wanted)
   local instead = last == self.forced and "a what-if chose another" or "a better one was chosen"
   close(self.id, taken == wanted and instead or "below the minimum score")
   return taken, last
+end
+
+--- The highest score of all the candidates; nil if there are none. After this, a decision with grids takes no more.
+---@return number?
+function Decision:bestScore()
+  local own, rival = self.count > 0 and self.scores[best(self.scores, self.count)], self.grids and fromGrids(self, 1)
+  return rival and math.max(self.scores[rival], own or -math.huge) or own or nil
 end
 
 --- Works down the candidates until `act(tile, option, score)` returns true for one, and returns its

@@ -4,7 +4,6 @@
 local ailib = require "ailib"
 local paths = require "paths"
 local P = require "tactics.params"
-local market = require "tactics.market"
 local prices = require "tactics.prices"
 local survey = require "tactics.survey"
 
@@ -25,16 +24,16 @@ local function gapAt(tile, dx, dy)
   return gap
 end
 
-local function findGaps(view, foe, gaps)
+local function findGaps(view, seat, gaps)
   local search = {
-    player = foe.seat, to = survey.spotsAgainst(view.plants, foe.seat), purpose = "bottleneck",
+    player = seat, to = survey.spotsAgainst(view.plants, seat), purpose = "bottleneck",
     costs = { own = 0, empty = 1, enemy = P.breach_lines },
   }
   local route, tried = #search.to > 0 and paths.find(search) or {}, 0
   for i = #route, 2, -1 do -- from our end, where lines are cheap for us and dear for them
     local tile, before = route[i], route[i - 1]
-    local gap = not tile.piece and view.reach.cost[tile] and gapAt(tile, tile.y - before.y, tile.x - before.x)
-    if gap and #gap <= P.max_width and tried < P.max_gaps then
+    local gap = not tile.piece and gapAt(tile, tile.y - before.y, tile.x - before.x)
+    if gap and #gap <= P.max_width and tried < P.max_gaps and view.reach.lines:at(tile) <= view.power then
       search.avoid, tried = gap, tried + 1
       local detour = paths.find(search)
       gap.detour = math.min(P.breach_lines, detour and detour.cost - route.cost or math.huge)
@@ -45,18 +44,20 @@ end
 
 -- The price of filling a gap, and the tile to start from; nil if it is out of reach or has been built on.
 local function priceOf(reach, gap)
-  local start
+  local start, price = nil, math.huge
   for _, tile in ipairs(gap) do
-    if tile.piece or not reach.cost[tile] then return nil end
-    if not start or reach.cost[tile] < reach.cost[start] then start = tile end
+    if tile.piece then return nil end
+    local lines = reach.lines:at(tile)
+    if lines < price then start, price = tile, lines end
   end
-  local price = reach.cost[start]
-  for _, tile in ipairs(gap) do price = price + prices.line[reach.distance[start] + ailib.distance(start, tile)] end
+  if not start then return nil end
+  local distance = reach.distance:at(start)
+  for _, tile in ipairs(gap) do price = price + prices.line[distance + ailib.distance(start, tile)] end
   return price, start
 end
 
 local function close(reach, gap, start)
-  local done, reason = market.build(reach, start, "line")
+  local done, reason = reach:build(start, "line")
   for steps = 1, #gap - 1 do
     for _, tile in ipairs(gap) do
       if done and not tile.piece and ailib.distance(start, tile) == steps then
@@ -67,19 +68,22 @@ local function close(reach, gap, start)
   return done, reason
 end
 
-return function(view, offer)
-  local notes = view.notes
-  if not notes.gaps then
-    notes.gaps = {}
-    for _, foe in ipairs(view.foes) do findGaps(view, foe, notes.gaps) end
+return function(view, stall)
+  local plan = view.plan
+  if not plan.gaps then
+    plan.gaps = {}
+    for _, seat in ipairs(plan.enemies) do findGaps(view, seat, plan.gaps) end
   end
-  for _, gap in ipairs(notes.gaps) do
+  for _, gap in ipairs(plan.gaps) do
     local price, start = priceOf(view.reach, gap)
     if price then
-      offer(gap[1], "bottleneck", price, { { "detour", P.detour_worth * gap.detour } }, function()
-        notes.gaps = nil -- the enemy's route will be another
-        return close(view.reach, gap, start)
-      end)
+      stall:offerOne(gap[1], price, "detour", P.detour_worth * gap.detour, {
+        name = "bottleneck", alone = true,
+        buy = function()
+          plan.gaps = nil -- the enemy's route will be another
+          return close(view.reach, gap, start)
+        end,
+      })
     end
   end
 end

@@ -1,61 +1,55 @@
--- Looking ahead to the enemy's turn: the shots that it could fire with weapons that it has yet to build.
+-- Looking ahead to the enemy's turn, on the board as it will be when the charges bought so far have been fired.
 
 local ailib = require "ailib"
+local fields = require "fields"
 local P = require "tactics.params"
-local prices = require "tactics.prices"
+local Reach = require "tactics.reach"
 
-local me = Game.GetMe()
+local get, later, rules = fields.get, fields.later, Game.GetRules()
 
 local danger = {}
 
--- How much we fear a new, charged `piece` on a spot: about 1 if an enemy can just pay for it.
-local function fearOf(view, spot, piece)
-  local most, foes = 0, view.foes
-  for i = 1, #foes do
-    local reach = foes[i].reach
-    if reach.cost[spot] and ((spot.piece or "line") == "line" or view.doomed[spot]) then
-      local distance = reach.distance[spot]
-      local price = reach.cost[spot] + prices[piece][distance] + prices.firstCharge[distance]
-      local fear = math.min(P.fear_cap, foes[i].power / (price + 1)) ^ P.fear_slope
-      if fear > most then most = fear end
-    end
+local function most(grid, other)
+  return other and grid:max(other) or grid
+end
+
+-- How much we fear a new, charged `piece` on each tile: about 1 if the enemy can just pay for it.
+local function fearOf(reach, power, piece)
+  local price = reach:price(rules[piece .. "_cost"] + rules.charge_costs[1])
+  return (reach.sites * (power / (price + 1))):min(P.fear_cap) ^ P.fear_slope
+end
+
+-- The `fear` of a new "tower" or "cannon" on each tile; the enemy pieces that are `alive`, since they have power
+-- or can be given it; and the `fire` that those can bring on each tile in one volley.
+function danger.assess(view)
+  local fear, alive = {}, nil
+  for _, seat in ipairs(view.plan.enemies) do
+    local power, reach = Game.GetPower(seat) + Game.GetIncome(seat), Reach.new(later, seat)
+    fear.tower = most(fearOf(reach, power, "tower"), fear.tower)
+    fear.cannon = most(fearOf(reach, power, "cannon"), fear.cannon)
+    alive = most(later.get("own", seat) * reach.lines:atMost(power), alive)
   end
-  return most
+  return { fear = fear, alive = alive, fire = fields.shots(alive * view.damage, "standing") }
 end
 
--- The fear of a "tower" or a "cannon" on every tile, each worked out when it is first wanted.
-function danger.fears(view, piece)
-  return setmetatable({}, { __index = function(known, spot)
-    known[spot] = fearOf(view, spot, piece)
-    return known[spot]
-  end })
-end
-
--- The open tiles in one direction from `tile`, as far as a cannon could stand and hit it. For each,
--- the second list has the greatest fear of a cannon there or nearer.
-function danger.lane(view, tile, direction)
-  local lane, fears, most = ailib.inRange(tile, direction), {}, 0
-  for i = 1, #lane do
-    if lane[i].owner == me then break end
-    local fear = view.cannonFear[lane[i]]
-    if fear > most then most = fear end
-    fears[i] = most
-  end
-  return lane, fears
-end
-
--- The greatest fear of a cannon, and of a tower, that could hit a tile.
-function danger.to(view, tile)
-  local cannon, tower = 0, 0
+-- For each tile, the greatest fear of a cannon that could hit it.
+function danger.fromCannons(view)
+  local fear
   for _, direction in ipairs(ailib.DIRECTIONS) do
-    local _, fears = danger.lane(view, tile, direction)
-    cannon = math.max(cannon, fears[#fears] or 0)
+    fear = most(fields.bestShot(view.danger.fear.cannon, direction, view.plan.enemies[1]), fear)
   end
-  local around, fears = ailib.inRange(tile), view.towerFear
-  for i = 1, #around do
-    if fears[around[i]] > tower then tower = fears[around[i]] end
-  end
-  return cannon, tower
+  return fear
+end
+
+-- The same for towers.
+function danger.fromTowers(view)
+  return fields.bestShot(view.danger.fear.tower, "tower")
+end
+
+-- For each tile, the damage of the charges that enemies hold, and of one more for each weapon.
+function danger.coming(view)
+  local working = get("enemy") * later.get("powered")
+  return fields.shots(working * (get("charges") + 1) * view.damage, "standing")
 end
 
 return danger

@@ -1,76 +1,73 @@
 -- Comparing offers of every kind, and carrying out the best.
 --
--- A tactic is a function(view, offer). It calls offer(tile, name, price, reasons, buy) for each thing that
--- it would like, with reasons such as { { "income", 230 }, { "exposure", -40 } }. An offer's score is its
--- worth for each 100 power, so that a line and a plant can be on one list.
+-- A tactic is a function(view, stall). It calls stall:offer for each kind of thing that it would like, with reasons
+-- such as { income = 230, exposure = -40 }. An offer's score is its worth for each 100 power, so that a line and
+-- a plant can be on one list. Its `goods` have a `name`, and a function `buy(tile)`.
 
+local ailib = require "ailib"
+local fields = require "fields"
 local scoring = require "scoring"
 local P = require "tactics.params"
 
-local rules = Game.GetRules()
+local PLANT_COST = math.max(1, Game.GetRules().plant_cost)
 
 local market = {}
 
--- Builds a piece, after the lines that lead to it. With no `piece`, it only lays those lines.
-function market.build(reach, tile, piece, direction)
-  local before = reach.from[tile]
-  if before and not Game.GetDistance(tile.x, tile.y) then
-    local laid, reason = market.build(reach, before, not before.piece and "line")
-    if not laid then return false, reason end
+local Stall = {}
+Stall.__index = Stall
+
+-- What turns a worth into a score, for a price that is a number or a grid. Power that is not spent is lost.
+-- So while we want plants, a line that we buy with 95 in hand costs more than its 10: it costs a plant.
+local function scaleFor(view, price)
+  if not view.wantsPlant then return 100 / (price + P.overhead) end
+  local stranded = (view.power - price) % PLANT_COST - view.power % PLANT_COST
+  stranded = type(stranded) == "number" and math.max(stranded, 0) or stranded:max(0)
+  return 100 / (price + P.overhead + P.thrift * stranded)
+end
+
+-- Offers the goods on each tile of `where` that we can afford. The price is a grid, and so are most reasons.
+function Stall:offer(where, price, reasons, goods)
+  if price ~= self.price then -- the four cannons, for one, share a price
+    self.price, self.scale, self.affordable = price, scaleFor(self.view, price), price:atMost(self.view.power)
   end
-  if not piece then return true end
-  return Game.Build(piece, tile.x, tile.y, direction)
+  goods.price, reasons.noise = price, self.noise
+  self.choice:addGrid(where * self.affordable, reasons, goods, self.scale)
 end
 
--- Power that is not spent is lost. So with 95 in hand, a line costs more than its 10: it costs a plant.
-local function burden(power, price)
-  local plant = math.max(1, rules.plant_cost)
-  local stranded = math.max(0, (power - price) % plant - power % plant)
-  return price + P.overhead + P.thrift * stranded
+-- Offers the goods on one tile, or on none, for one `reason`. The price and the worth are numbers.
+function Stall:offerOne(tile, price, reason, worth, goods)
+  if price > self.view.power then return end
+  goods.price = price
+  self.choice:add(tile, { [reason] = math.floor(worth * scaleFor(self.view, price) + 0.5) }, goods)
 end
 
--- Hundreds of offers are made for each purchase. Only the best few are kept, to be logged.
-local function shortlist(view, tactics)
-  local offers, toBeat = {}, P.min_score
-  local function offer(tile, name, price, reasons, buy)
-    if price > view.power then return end
-    local total = 0
-    for i = 1, #reasons do total = total + reasons[i][2] end
-    if 100 * total <= toBeat * price then return end
-    local scale = 100 / burden(view.power, price)
-    local score, place = scale * total, #offers + 1
-    if score <= toBeat then return end
-    while place > 1 and offers[place - 1].score < score do place = place - 1 end
-    local kept = { tile = tile, name = name, score = score, scale = scale, reasons = reasons, buy = buy }
-    table.insert(offers, place, kept)
-    offers[P.shortlist + 1] = nil
-    if #offers == P.shortlist then toBeat = offers[#offers].score end
-  end
-  for _, tactic in ipairs(tactics) do tactic(view, offer) end
-  return offers
+-- A purchase changes what others nearby are worth. Goods that are bought `alone` change more than that.
+local function mustWait(view, bought, tile, goods)
+  if #bought == 0 then return false end
+  if goods.alone or view.reach.used[tile] or ailib.distanceToNearest(tile, bought) <= P.spacing then return true end
+  return Game.GetMyPower() < (type(goods.price) == "number" and goods.price or goods.price:at(tile))
 end
 
-local function termsOf(offer)
-  local terms = { noise = P.noise > 0 and math.random(0, P.noise) }
-  for _, reason in ipairs(offer.reasons) do
-    local name, value = reason[1], math.floor(offer.scale * reason[2] + 0.5)
-    if value ~= 0 then terms[name] = (terms[name] or 0) + value end
-  end
-  return terms
-end
-
--- Takes the best offer of all `tactics`. Returns whether that spent anything: an offer with no `buy`
--- is an offer to stop.
-function market.buyBest(view, tactics)
-  local offers = shortlist(view, tactics)
-  if #offers == 0 then return false end
+-- Buys the best offer of all `tactics`, and then others that are good too and lie apart from it.
+-- Returns whether that spent anything: goods with no `buy` are an offer to stop.
+function market.visit(view, tactics)
   local choice = scoring.decision("buy")
-  for _, offer in ipairs(offers) do choice:add(offer.tile, termsOf(offer), offer) end
-  local _, taken = choice:takeBest(function(_, offer)
-    if offer.buy then return offer.buy() end
-    return true
-  end)
-  return taken ~= nil and taken.buy ~= nil
+  local stall = setmetatable({ choice = choice, view = view, noise = P.noise * fields.random() }, Stall)
+  for _, tactic in ipairs(tactics) do tactic(view, stall) end
+
+  local bought, stopped = {}, false
+  local function buy(tile, goods)
+    if stopped or mustWait(view, bought, tile, goods) then return false, "left for the next look" end
+    stopped = not goods.buy
+    if stopped then return true end
+    local done, reason = goods.buy(tile)
+    if done then table.insert(bought, tile) end
+    return done, reason
+  end
+
+  local good = math.max(P.min_score, P.also_share * (choice:bestScore() or 0))
+  if choice:takeAll(buy, good) == 0 and good > P.min_score then choice:takeBest(buy, P.min_score) end
+  return #bought > 0
 end
 
 return market

@@ -13,10 +13,9 @@ return require("params").declare {
   overhead = number(10, 1, 100, "Added to every price when offers are compared, which favours large ones"),
   thrift = number(0.24, 0, 2, "How much it minds breaking into the price of a plant"),
   min_score = number(20, 0, 500, "The least worth for 100 power at which it buys"),
-  shortlist = count(8, 1, 1000, "How many of the best offers are logged as candidates"),
-  noise = count(3, 0, 100, "The most noise in an offer's score"),
-  max_steps = count(8, 1, 50, "The most lines that it expects anyone to lay in one run"),
-  distance_cost = number(7, 0, 50, "What a run of lines may cost more, to end one step nearer to a plant"),
+  noise = number(2, 0, 100, "The most noise in an offer's worth"),
+  also_share = number(0.3, 0, 1, "The part of the best score that another offer needs, to be bought at that look"),
+  spacing = count(2, 0, 256, "Purchases at one look are more than this many tiles apart"),
   thinking_time = number(0.1, 0.001, 10, "It stops buying after this long by os.clock, which counts instructions"),
 
   -- What pieces are worth
@@ -31,23 +30,24 @@ return require("params").declare {
 
   -- Shooting
   second_share = number(0.36, 0, 2, "The worth of a second charge, which the enemy has a turn to answer"),
-  gap_share = number(0.31, 0, 1, "What is left of that if there is room for a shield in front of the target"),
+  gap_share = number(0.31, 0, 1, "What is left of that for a cannon, which a shield can stop"),
   breach_share = number(0.75, 0, 2, "The worth of a second shot at a tile that the first one clears"),
-  future_shots = number(0.21, 0, 5, "How many more shots a new weapon is expected to fire"),
+  future_shots = number(0.6, 0, 5, "How many more shots a new weapon is expected to fire"),
   tower_worth = number(23, 0, 200, "Owning a tower, whatever it is aimed at"),
+  kill_slack = number(1.3, 1, 5, "How many times its estimated price a volley may turn out to cost"),
   under_fire = number(22, 0, 200, "Less for each point of damage that enemy weapons can do to a new weapon"),
 
   -- Defending
   shield_share = number(0.59, 0, 5, "The worth of stopping the next shot of a cannon on the board"),
   seal_share = number(0.41, 0, 5, "The worth of a tile that the enemy needs, to reconnect a weapon"),
-  cannon_fear = number(0.1, 0, 3, "The worth of stopping a shot from a cannon that the enemy could build"),
-  tower_fear = number(0.12, 0, 3, "The same for a tower"),
+  cannon_fear = number(0.2, 0, 3, "The worth of stopping a shot from a cannon that the enemy could build"),
+  tower_fear = number(0.25, 0, 3, "The same for a tower"),
   fear_slope = number(4.3, 0, 8, "How fast fear grows with the enemy's power, over the price of the shot"),
   fear_cap = number(1.3, 0.5, 4, "The ratio of power to price past which it grows no more"),
   detour_worth = number(23, 0, 200, "Each line that a closed bottleneck adds to the enemy's route"),
   breach_lines = number(9.8, 1, 30, "How many lines are as dear as shooting through a piece"),
   max_width = count(6, 0, 12, "The widest gap that counts as a bottleneck"),
-  max_gaps = count(8, 0, 50, "The most gaps that it tries closing, in one look"),
+  max_gaps = count(3, 0, 50, "The most gaps that it tries closing, in one look"),
 
   -- Growing
   growth_worth = number(1000, 0, 2000, "A new plant"),
@@ -63,5 +63,6 @@ return require("params").declare {
 
   -- Advancing
   step_worth = number(4.8, 0, 100, "Each line on the way to the enemy's plants"),
+  repair_radius = count(4, 1, 50, "How far from a gap cut-off pieces count towards mending it, or sealing it"),
   repair_share = number(0.32, 0, 3, "The part of their worth that its own pieces regain when reconnected"),
 }

@@ -13,13 +13,13 @@ end
 
 local prices = {
   line = priceList(rules.line_cost),
-  plant = priceList(rules.plant_cost),
-  substation = priceList(rules.substation_cost),
   tower = priceList(rules.tower_cost),
   cannon = priceList(rules.cannon_cost),
   firstCharge = priceList(rules.charge_costs[1]),
-  secondCharge = priceList(rules.charge_costs[2]),
 }
+
+-- The base cost of the cheapest new weapon with its first charge.
+prices.NEW_SHOT = math.min(rules.tower_cost, rules.cannon_cost) + rules.charge_costs[1]
 
 -- By the way that they face, which for a tower is false, as in ailib.firingSpots.
 prices.WEAPONS = { [false] = { name = "tower", piece = "tower", damage = rules.tower_damage } }

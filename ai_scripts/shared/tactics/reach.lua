@@ -1,55 +1,57 @@
--- Where a player can build in one turn, and what the lines to get there would cost.
---
--- paths.reach counts steps. This counts power, since each line is dearer than the one before it.
+-- Where a player can build, and at what price with the lines that lead there.
 
-local ailib = require "ailib"
-local P = require "tactics.params"
+local fields = require "fields"
 local prices = require "tactics.prices"
 
-local linePrice, NEVER = prices.line, math.huge
+local width, rules = Game.GetWidth(), Game.GetRules()
 
-local landBeside = setmetatable({}, { __index = function(known, tile)
-  local land = {}
-  for _, neighbour in ipairs(ailib.neighbours(tile)) do
-    if neighbour.terrain == "land" then land[#land + 1] = neighbour end
-  end
-  known[tile] = land
-  return land
-end })
+local Reach = {}
+Reach.__index = Reach
 
--- Spreads from `network`, which has the powered `pieces` and the `distance` of each, as far as `power`
--- goes. Tiles in the set `cleared` count as empty. Returns the list of `tiles` and, for each tile, the
--- `cost` of the lines before it, its `distance` from a plant, and the tile that it is reached `from`.
-return function(player, network, power, cleared)
-  local tiles, cost, distance, from, steps, queue = {}, {}, {}, {}, {}, {}
-  local rank = {} -- of the best way to each tile so far; lower is better
-  local pieces, known = network.pieces, network.distance
-  for i = 1, #pieces do
-    local piece = pieces[i]
-    tiles[i], queue[i], cost[piece], distance[piece], steps[piece], rank[piece] = piece, piece, 0, known[piece], 0, -1
-  end
-
-  local head, last, perStep, maxSteps = 1, #queue, P.distance_cost, P.max_steps
-  while head <= last do
-    local tile = queue[head]
-    local spent, further, laid = cost[tile], distance[tile] + 1, steps[tile]
-    if not tile.piece or cleared[tile] then spent, laid = spent + linePrice[further - 1], laid + 1 end
-    if spent <= power and laid < maxSteps then
-      local beside, newRank = landBeside[tile], spent + perStep * further
-      for i = 1, #beside do
-        local onward = beside[i]
-        local oldRank = rank[onward]
-        if not oldRank and (not onward.piece or onward.owner == player or cleared[onward]) then
-          tiles[#tiles + 1], oldRank = onward, NEVER
-        end
-        if oldRank and newRank < oldRank then
-          cost[onward], distance[onward], from[onward], steps[onward] = spent, further, tile, laid
-          rank[onward], last = newRank, last + 1
-          queue[last] = onward
-        end
-      end
-    end
-    head = head + 1
-  end
-  return { tiles = tiles, cost = cost, distance = distance, from = from }
+-- `board` is `fields` or `fields.later`. For each tile, a reach has the price of the `lines` before it, its
+-- `distance` from a plant, and the tile that it is reached `from`. A piece can be built on its `sites`.
+function Reach.new(board, player)
+  local lines, distance, from = board.routes(prices.NEW_SHOT, player)
+  local sites = board.get("own", player):choose(board.get("line"), board.get("open", player))
+  return setmetatable({
+    lines = lines, distance = distance, from = from, sites = sites,
+    known = {}, -- the prices that have been asked for
+    used = {},  -- the tiles that have been spent on since, and so have other prices now
+  }, Reach)
 end
+
+-- The price on each tile of something with a base cost. It is infinite where no lines can lead.
+function Reach:price(base)
+  self.known[base] = self.known[base] or self.lines + fields.price(base, self.distance)
+  return self.known[base]
+end
+
+-- The same for a new "tower" or "cannon" with its first charge.
+function Reach:priceOfShot(piece)
+  self.known[piece] = self.known[piece]
+    or self:price(rules.charge_costs[1]) + fields.price(rules[piece .. "_cost"], self.distance)
+  return self.known[piece]
+end
+
+-- The tile that a number in `from` stands for; nil for none.
+function Reach.tileOf(number)
+  return number >= 0 and Game.GetTile(number % width, math.floor(number / width)) or nil
+end
+
+function Reach:before(tile)
+  return Reach.tileOf(self.from:at(tile))
+end
+
+-- Builds a piece of ours, after the lines that lead to it. With no `piece`, it only lays those lines.
+function Reach:build(tile, piece, direction)
+  local before = not tile.distance and self:before(tile)
+  if before and not before.distance then
+    local laid, reason = self:build(before, not before.piece and "line")
+    if not laid then return false, reason end
+  end
+  self.used[tile] = true
+  if not piece then return true end
+  return Game.Build(piece, tile.x, tile.y, direction)
+end
+
+return Reach

@@ -2,83 +2,73 @@
 -- goes where it reaches two targets, and a cannon where it cuts the most off.
 
 local ailib = require "ailib"
+local fields = require "fields"
 local P = require "tactics.params"
-local market = require "tactics.market"
 local prices = require "tactics.prices"
-local worth = require "tactics.worth"
 
-local unpack = table.unpack
+local get, hits, rules = fields.get, fields.hits, Game.GetRules()
 
--- The worth of a second shot, which lands when the enemy has had its turn. `coming` is the
--- damage of the first shot, if the view does not allow for it yet.
-local function secondShot(view, spot, weapon, hits, coming)
-  local total = 0
-  for _, hit in ipairs(hits) do
-    local hp, later = (view.hpLeft[hit] or hit.hp) - coming, view.later[hit] or 0
-    local share = worth.share(hit, hp - later, weapon.damage)
-    if hp <= 0 and later == 0 and hit.piece == "line" then -- it may be rebuilt, and then we clear it again
-      share = P.breach_share * worth.share(hit, hit.hp, weapon.damage)
-    elseif weapon.direction and ailib.distance(spot, hit) > 1 then
-      share = share * P.gap_share
-    end
-    total = total + share * view.reasons[hit].total
-  end
-  return total
+-- The reasons for doing `damage` to each enemy piece.
+local function aim(view, damage)
+  local targets = view.targets
+  local share = targets.hpLeft:above(damage):choose(damage * view.plan.pieces.perPoint, targets.finish)
+  return { damage = share * targets.damage, cut = share * targets.cut }
 end
 
-local function offerShots(view, offer, spot, weapon, isNew)
-  local reach, hits = view.reach, ailib.targets(spot, weapon.direction)
-  if #hits == 0 then return end
-  local distance = reach.distance[spot]
-  local function buy(charges)
-    return function()
-      local done, reason = market.build(reach, spot, isNew and weapon.piece, weapon.direction)
-      for _ = 1, charges do
-        if done then done, reason = Game.Charge(spot.x, spot.y) end
-      end
-      return done, reason
-    end
-  end
-
-  if not isNew and spot.charges == 1 then
-    local reasons = { { "second_shot", P.second_share * secondShot(view, spot, weapon, hits, 0) } }
-    return offer(spot, "second charge", reach.cost[spot] + prices.secondCharge[distance], reasons, buy(1))
-  end
-
-  local name, price = "charge", reach.cost[spot] + prices.firstCharge[distance]
-  local reasons, second = {}, secondShot(view, spot, weapon, hits, weapon.damage)
-  for i = 1, #hits do worth.addHit(view, reasons, hits[i], weapon.damage) end
-  if isNew then
-    name, price = weapon.name, price + prices[weapon.piece][distance]
-    reasons[#reasons + 1] = { "future", P.future_shots * second + (weapon.direction and 0 or P.tower_worth) }
-    reasons[#reasons + 1] = { "under_fire", -P.under_fire * (view.fire[spot] or 0) }
-  end
-  offer(spot, name, price, reasons, buy(1))
-  price = price + prices.secondCharge[distance]
-  if second > 0 and price <= view.power then
-    offer(spot, name .. ", two charges", price, { { "second_shot", P.second_share * second }, unpack(reasons) }, buy(2))
-  end
+-- The worth of a point of damage that lands after the enemy's turn, on a piece that our other charges will not
+-- kill by then. A line that our first volley clears may be rebuilt, and then we clear it again.
+local function aimLater(view)
+  local targets = view.targets
+  local lasts = targets.hpLeft:above(fields.later.get("threat", view.plan.enemies[1]))
+  local chance = targets.hpLeft:choose(lasts, P.breach_share * get("line"))
+  return chance * view.plan.pieces.perPoint * (targets.damage + targets.cut)
 end
 
-return function(view, offer)
-  local cost, distance = view.reach.cost, view.reach.distance
-  for _, spot in ipairs(view.weapons) do
-    if cost[spot] and spot.charges < 2 then offerShots(view, offer, spot, prices.weaponOn(spot), false) end
-  end
-  if view.power < prices.firstCharge[1] + math.min(prices.tower[1], prices.cannon[1]) then return end
+local function charge(view, tile, piece, direction)
+  local done, reason = view.reach:build(tile, piece, direction)
+  if not done then return false, reason end
+  return Game.Charge(tile.x, tile.y)
+end
 
-  local hasTower = {} -- a cannon has one target, but a tower's spot comes up once for each of several
-  for _, target in ipairs(view.enemyPieces) do
-    local spots, directions = ailib.firingSpots(target)
-    for i = 1, view.doomed[target] and 0 or #spots do
-      local spot = spots[i]
-      if cost[spot] and (spot.piece or "line") == "line" and (directions[i] or not hasTower[spot]) then
-        local weapon, far = prices.WEAPONS[directions[i]], distance[spot]
-        if not weapon.direction then hasTower[spot] = true end
-        if cost[spot] + prices[weapon.piece][far] + prices.firstCharge[far] <= view.power then
-          offerShots(view, offer, spot, weapon, true)
-        end
-      end
-    end
+local function offerCharges(view, stall, aimed, later)
+  local isTower, ours, charges = get("tower"), get("own") * view.weapons, get("charges")
+  local function buy(tile) return charge(view, tile) end
+
+  local reasons = {
+    damage = isTower:choose(hits(aimed.tower.damage, "standing"), hits(aimed.cannon.damage, "standing")),
+    cut = isTower:choose(hits(aimed.tower.cut, "standing"), hits(aimed.cannon.cut, "standing")),
+  }
+  local price = view.reach:price(rules.charge_costs[1])
+  stall:offer(charges:choose(0, ours) * reasons.damage, price, reasons, { name = "charge", buy = buy })
+
+  if view.power < rules.charge_costs[2] then return end
+  local second = hits(later, "standing") * view.damage * isTower:choose(P.second_share, P.second_share * P.gap_share)
+  price = view.reach:price(rules.charge_costs[2])
+  stall:offer(ours * charges:equals(1) * second, price, { second_shot = second }, { name = "second charge", buy = buy })
+end
+
+local function offerWeapon(view, stall, weapon, aimed, future, underFire)
+  local way = weapon.direction or "tower"
+  local reasons = {
+    damage = hits(aimed.damage, way), cut = hits(aimed.cut, way), future = hits(future, way), under_fire = underFire,
+    tower = weapon.piece == "tower" and P.tower_worth,
+  }
+  stall:offer(view.reach.sites * reasons.damage, view.reach:priceOfShot(weapon.piece), reasons, {
+    name = weapon.name, buy = function(tile) return charge(view, tile, weapon.piece, weapon.direction) end,
+  })
+end
+
+return function(view, stall)
+  if view.power < rules.charge_costs[1] then return end
+  local aimed = { tower = aim(view, rules.tower_damage), cannon = aim(view, rules.cannon_damage) }
+  local later = aimLater(view)
+  offerCharges(view, stall, aimed, later)
+
+  if view.power < prices.NEW_SHOT then return end
+  local underFire, future = -P.under_fire * view.danger.fire, P.future_shots * rules.tower_damage * later
+  offerWeapon(view, stall, prices.WEAPONS[false], aimed.tower, future, underFire)
+  future = P.future_shots * P.gap_share * rules.cannon_damage * later
+  for _, direction in ipairs(ailib.DIRECTIONS) do
+    offerWeapon(view, stall, prices.WEAPONS[direction], aimed.cannon, future, underFire)
   end
 end

@@ -2,6 +2,7 @@
 
 local ailib = require "ailib"
 local prices = require "tactics.prices"
+local Reach = require "tactics.reach"
 
 local me = Game.GetMe()
 
@@ -10,10 +11,23 @@ local LINE = { piece = "line" }
 local Volley = {}
 Volley.__index = Volley
 
--- An empty plan, within a `reach` of ours.
-function Volley.new(view, reach)
+-- A grid as a table, which reads each tile when it is first wanted. `convert` may change the value.
+local function lookUp(grid, convert)
+  return setmetatable({}, { __index = function(known, tile)
+    local value = grid:at(tile)
+    if convert then value = convert(value) or false end
+    known[tile] = value
+    return value
+  end })
+end
+
+-- An empty plan, which may cost up to `power`.
+function Volley.new(view, power)
+  local lines, distance, from = view.reach.lines, view.reach.distance, view.reach.from
+  local inReach = lines:atMost(power - prices.firstCharge[1]) * (view.reach.sites + view.weapons)
+  local reach = { cost = lines:values(inReach), distance = lookUp(distance), from = lookUp(from, Reach.tileOf) }
   return setmetatable({
-    view = view, reach = reach, price = 0,
+    view = view, reach = reach, power = power, price = 0,
     tiles = {},    -- in an order in which they can be built on
     planned = {},  -- for each of those, a line or a weapon
     distance = {},
@@ -31,7 +45,7 @@ function Volley:connection(spot)
     if planned[beside] then return 0, self.distance[beside] + 1 end
   end
   local price, tile = 0, reach.from[spot]
-  while tile and not planned[tile] do
+  while tile and not planned[tile] and not tile.distance do
     if not tile.piece then price = price + prices.line[reach.distance[tile]] end
     tile = reach.from[tile]
   end
@@ -55,12 +69,12 @@ function Volley:plan(tile, what, distance, before)
   self.planned[tile], self.distance[tile] = what, distance
 end
 
--- Adds shots, the cheapest for their damage first, until `target` is dead. Returns whether `power` is enough.
-function Volley:kill(target, power)
+-- Adds shots, the cheapest for their damage first, until `target` is dead. Returns whether the power is enough.
+function Volley:kill(target)
   local spots, directions = ailib.firingSpots(target, me)
-  local cost = self.reach.cost
+  local cost, hp = self.reach.cost, self.view.targets.hpLeft:at(target)
   while true do
-    local needed = (self.view.hpLeft[target] or target.hp) - (self.damage[target] or 0)
+    local needed = hp - (self.damage[target] or 0)
     if needed <= 0 then return true end
     local best, bestPrice, bestRate = nil, nil, math.huge
     for i = 1, #spots do
@@ -69,7 +83,7 @@ function Volley:kill(target, power)
       local rate = price and price / math.min(needed, weapon.damage)
       if rate and rate < bestRate then best, bestPrice, bestRate = i, price, rate end
     end
-    if not best or self.price + bestPrice > power then return false end
+    if not best or self.price + bestPrice > self.power then return false end
 
     local spot, weapon = spots[best], prices.WEAPONS[directions[best]]
     self:plan(spot, weapon, select(2, self:connection(spot)))

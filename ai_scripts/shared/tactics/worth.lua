@@ -1,69 +1,53 @@
--- What it is worth to damage a piece, ours or theirs.
+-- What it is worth to damage a piece, ours or theirs. Everything here is a grid.
 
-local ailib = require "ailib"
+local fields = require "fields"
 local P = require "tactics.params"
-local prices = require "tactics.prices"
 
-local me, rules = Game.GetMe(), Game.GetRules()
+local get, later, rules = fields.get, fields.later, Game.GetRules()
 
 local worth = {}
 
--- A piece by itself, wherever it stands.
-function worth.plain(piece)
-  local kind = piece.piece
-  if kind == "plant" then return piece.overcharged and P.weapon_worth or P.plant_worth end
-  return (kind == "tower" or kind == "cannon") and P.weapon_worth or P.line_worth
+-- Each piece by itself, wherever it stands.
+local function plain()
+  local plant = get("overcharged"):choose(P.weapon_worth, P.plant_worth)
+  return get("plant"):choose(plant, (get("tower") + get("cannon")):choose(P.weapon_worth, P.line_worth))
 end
 
--- The part of a piece's worth that `damage` takes, when it has `hp` left. Wounds never heal, but only
--- the last one stops the piece from working, so that one counts for more.
-function worth.share(piece, hp, damage)
-  if hp <= 0 then return 0 end
-  local perPoint = P.wound_share / (rules[piece.piece .. "_hp"] or piece.hp)
-  return damage < hp and perPoint * damage or 1 - P.wound_share + perPoint * hp
-end
-
--- What we lose if one of our pieces is hit.
-function worth.loss(piece, damage)
-  return worth.plain(piece) * worth.share(piece, piece.hp, damage)
-end
-
--- What we lose to one shot of an enemy's weapon.
-function worth.harm(weapon)
-  local harm, damage = 0, prices.weaponOn(weapon).damage
-  for _, hit in ipairs(ailib.targets(weapon, weapon.direction, weapon.owner)) do
-    if hit.owner == me then harm = harm + worth.loss(hit, damage) end
+-- The part of each piece's worth that one point of damage takes. Wounds never heal, but only the last one stops
+-- the piece from working, so they do not add up to the whole: the rest is for the kill.
+local function perPoint()
+  local fullHp = get("hp"):max(1) -- for a structure
+  for _, piece in ipairs { "line", "plant", "substation", "tower", "cannon" } do
+    fullHp = get(piece):choose(rules[piece .. "_hp"], fullHp)
   end
-  return harm
+  return P.wound_share / fullHp
 end
 
--- Adds to a list of `reasons` those for doing `damage` to an enemy's piece.
-function worth.addHit(view, reasons, piece, damage)
-  local share, whole = worth.share(piece, view.hpLeft[piece] or piece.hp, damage), view.reasons[piece]
-  for i = 1, #whole do reasons[#reasons + 1] = { whole[i][1], share * whole[i][2] } end
-end
-
--- The reasons for destroying an enemy's piece, with their `total`.
-function worth.reasons(view, piece)
-  local reasons, foe = { total = 0 }, view.foeAt[piece.owner]
-  local function add(name, value)
-    if value > 0 then reasons[#reasons + 1], reasons.total = { name, value }, reasons.total + value end
+-- What holds for a whole turn: each piece's `plain` worth and its share `perPoint`, our `loss` on each of our
+-- pieces if a "tower" or a "cannon" hits it, and the `harm` of one shot from each enemy weapon.
+function worth.ofPieces()
+  local pieces, hp = { plain = plain(), perPoint = perPoint(), loss = {} }, get("hp")
+  for _, weapon in ipairs { "tower", "cannon" } do
+    local damage = rules[weapon .. "_damage"]
+    local share = pieces.perPoint * hp:min(damage) + (1 - P.wound_share) * hp:atMost(damage)
+    pieces.loss[weapon] = get("own") * pieces.plain * share
   end
-
-  local working = foe and foe.network.distance[piece]
-  local share = (working or view.doomed[piece]) and 1 or 1 - P.cut_share
-  add(piece.piece, share * worth.plain(piece))
-  if view.onRoute[piece] then add("path", P.path_worth) end
-  if view.isIntruder[piece] then add("intruder", share * P.intruder_worth) end
-  if view.harm[piece] then add("menace", view.harm[piece] * (share * P.menace + (working and piece.charges or 0))) end
-  if working then add("cut", foe.behind[piece] or 0) end
-  return reasons
+  local loss = pieces.loss
+  pieces.harm = get("tower"):choose(fields.hits(loss.tower, "standing"), fields.hits(loss.cannon, "standing"))
+  return pieces
 end
 
--- What an enemy loses when a piece is cut off: some of its use, and the shot that it holds.
-function worth.cutOff(view, piece)
-  local harm = view.harm[piece] or 0
-  return P.cut_share * (worth.plain(piece) + harm * P.menace) + harm * piece.charges
+-- The enemy's pieces, once the charges bought so far have been fired. Each has its `hpLeft`, and the share of its
+-- worth that it would take to `finish` it. That worth is the `damage` to itself, and what it would `cut` off.
+function worth.ofTargets(plan)
+  local pieces, hpLeft, working = plan.pieces, get("enemy") * later.get("hp"), later.get("powered")
+  local menacing, loaded = pieces.plain + P.menace * pieces.harm, pieces.harm * get("charges") * working
+  return {
+    hpLeft = hpLeft,
+    finish = hpLeft:choose(pieces.perPoint * hpLeft + (1 - P.wound_share), 0),
+    damage = working:choose(1, 1 - P.cut_share) * (menacing + plan.intruders) + loaded + plan.inTheWay,
+    cut = later.dependents(P.cut_share * menacing + loaded),
+  }
 end
 
 return worth

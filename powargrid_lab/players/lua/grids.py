@@ -24,7 +24,8 @@ from powargrid_lab.search.fields.facts import FACTS
 from powargrid_lab.search.fields.table import FIELDS
 from powargrid_lab.search.fields.weapons import WEAPONS
 
-SERVICES = ("operation", "operand", "grow", "look", "run", "load", "read", "gather", "candidate")
+SERVICES = ("operation", "operand", "grow", "look", "run", "load", "read", "gather")
+NUMBER_SERVICES = ("at", "candidate")  # a few numbers take none of Lua's memory, so its limit can stay on
 CHOICES = {"field": tuple(FIELDS), "fact": FACTS, "weapon": WEAPONS, "firstRow": program.FIRST_FREE_ROW}
 QUICK = {*program.BY_TILE, "route_part"} - {"power", "price", "noise"}
 BYTES_FOR_A_TERM = 8
@@ -110,13 +111,15 @@ class Grids:
         self._rows[row] = 0
         self._rows[row, np.frombuffer(tiles, np.int64)] = np.array(values.split(), float) if values else 1
 
-    def read(self, pending: bytes, what: bytes, row: int, detail: int | None) -> Any:
-        """`detail` is a tile for "at", and otherwise the row of a mask, or None for the whole board."""
+    def at(self, pending: bytes, row: int, tile: int) -> float:
+        self.run(pending)
+        return float(self._rows.item(row, tile))
+
+    def read(self, pending: bytes, what: bytes, row: int, mask: int | None) -> Any:
+        """Read the tiles at which the row `mask` is not 0, or else the whole board."""
         self.run(pending)
         grid = self._rows[row]
-        if what == b"at":
-            return grid.item(detail)
-        tiles = np.arange(self._size) if detail is None else self._rows[detail].nonzero()[0]
+        tiles = np.arange(self._size) if mask is None else self._rows[mask].nonzero()[0]
         if what == b"tiles":
             return (len(tiles), *tiles.tolist())
         if what == b"values":
@@ -178,4 +181,4 @@ def warm_up() -> None:
     grids = Grids(state, 2**20, lambda: None)
     grids.grow(program.FIRST_FREE_ROW + 1)
     row = grids.operand(program.FIRST_FREE_ROW, 0)
-    grids.gather(_head("add", 0, 0, False) + 4 * row, 0, b"[null,0],", b"\0", row)
+    grids.gather(_head("add", 0, 0, False) + 4 * row, 0, b"[null,0],", b"\0", 2 * row)

@@ -57,6 +57,7 @@ class Runtime:
         python |= {"lock": self._lock, "unlock": self._unlock}
         python |= {"obey": self._unlocking(self._obey), "pause": self._unlocking(self._pause)}
         grid_services = {name: self._unlocking(getattr(self._grids, name)) for name in grids.SERVICES}
+        grid_services |= {name: getattr(self._grids, name) for name in grids.NUMBER_SERVICES}
         rules = state.rules
         if script.edition == 1:  # copying later rules would cost it instructions
             rules = {name: rules[name] for name in FORMAT_1.named()}

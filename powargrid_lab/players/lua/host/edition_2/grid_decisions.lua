@@ -5,16 +5,18 @@ local import, setup = ...
 local board, guard, decisions = import "board", import "guard", import "decisions"
 local grids = import "edition_2/grids"
 local python, lock, operand = setup.python.grids, setup.python.lock, grids.operand
+local quoted = decisions.quoted
 local rawnext, rawget, type, error = next, rawget, type, error
 local concat, sort, char, floor = table.concat, table.sort, string.char, math.floor
 
 local COST, COST_OF_A_CANDIDATE, MOST_TERMS = 1000, 200, 255
 local NO_ROOM, NOT_FINITE = 2, 3 -- the verdicts of search/fields/gathering.py that are failures
+local UNSCALED = python.operand(-2, 0)
 
 local gridDecisions = {}
 local unlisted = {} -- this turn's decisions that have grids, and have yet to be worked down
 
-function gridDecisions.add(decision, where, terms, label)
+function gridDecisions.add(decision, where, terms, label, scale)
   local log = decisions.logOf(decision)
   if log.listed then error("this decision has been worked down already; start a new one", 0) end
   if not grids.isGrid(where) then error("addGrid needs a grid first, which is not 0 on the tiles to list", 0) end
@@ -23,14 +25,15 @@ function gridDecisions.add(decision, where, terms, label)
   end
   local names, count = {}, 0
   for name, value in rawnext, terms do
-    if value then count, names[count + 1] = count + 1, type(name) == "string" and name or decisions.quoted(name) end
+    if value then count, names[count + 1] = count + 1, type(name) == "string" and name or quoted(name) end
   end
   if count > MOST_TERMS then error("addGrid takes at most " .. MOST_TERMS .. " terms", 0) end
   sort(names)
-  local heading, operands, kept = "[" .. (label and decisions.quoted(label) or "null,"), operand(where), { where }
+  local heading = "[" .. (label and quoted(label) or "null,")
+  local operands, kept = operand(where) .. (scale and operand(scale) or UNSCALED), { where, scale }
   for i = 1, count do
     local value = rawget(terms, names[i])
-    heading, operands, kept[i + 1] = heading .. decisions.quoted(names[i]), operands .. operand(value), value
+    heading, operands, kept[i + 2] = heading .. quoted(names[i]), operands .. operand(value), value
   end
   guard.charge(floor(board.size / 8) + 20 * count)
 
@@ -48,15 +51,15 @@ local function gather(decision)
     concat(options.operands))
 end
 
--- `place` counts from 0 through each option's mask and terms.
+-- `place` counts from 0 through each option's terms.
 local function complain(options, place, tile)
   for i = 1, #options do
     local names = options[i].names
-    if place <= #names then
-      error("the term '" .. names[place] .. "' is not a finite number at (" .. tile.x .. ", " .. tile.y
+    if place < #names then
+      error("the term '" .. names[place + 1] .. "' is not a finite number at (" .. tile.x .. ", " .. tile.y
         .. "); leave such tiles out of addGrid's first grid", 0)
     end
-    place = place - #names - 1
+    place = place - #names
   end
 end
 
@@ -81,7 +84,6 @@ function gridDecisions.candidate(decision, rank, number)
   if type(wanted) ~= "number" or wanted % 1 ~= 0 or wanted < 1 or wanted > (log.listed or 0) then return nil end
   guard.charge(COST_OF_A_CANDIDATE + (rank == 2 and 4 * log.listed or 0)) -- the second needs them sorted
   local index, tile, score, option = python.candidate(inTurn, wanted - 1, not not rank)
-  lock()
   return log.others + index + 1, board.tiles[tile], score, option + 1
 end
 

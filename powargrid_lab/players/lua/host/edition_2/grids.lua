@@ -8,7 +8,7 @@ local board, guard = import "board", import "guard"
 local python, lock, choices, size = setup.python.grids, setup.python.lock, setup.gridChoices, board.size
 local setmetatable, collectgarbage, rawnext, type, error = setmetatable, collectgarbage, next, type, error
 local concat, format, floor, max, min = table.concat, string.format, math.floor, math.max, math.min
-local charge, yield, tiles = guard.charge, coroutine.yield, board.tiles
+local charge, yield, tiles, records = guard.charge, coroutine.yield, board.tiles, board.records
 
 local COST_OF_A_CALL, REMEMBERED = 200, 2000
 local ROW_BYTES, MEGABYTE = 8 * size, 2 ^ 20
@@ -47,10 +47,13 @@ end
 
 -- The present batch: its grids, their operands, and the step that makes each. Python has had the first `sent`.
 local fresh, places, steps, made, sent = {}, {}, {}, BATCH, BATCH
+local owed = 0 -- the cost of the other steps
 
 local function pending()
+  if sent == made then return "" end
   local text = concat(steps, "", sent + 1, made)
-  sent = made
+  charge(owed)
+  sent, owed = made, 0
   return text
 end
 grids.pending = pending
@@ -145,26 +148,42 @@ function grids.operation(name, which, player, later)
   charge(COST_OF_A_CALL)
   local head, cost, none = python.operation(name, which, player, later == true)
   lock()
-  local operands = kind[1]
+  local operands, make = kind[1], nil
 
-  local function make(a, b, c)
-    local first = operands > 0 and (operandOf[a] or constants[a]) or none
-    local second = operands > 1 and (operandOf[b] or constants[b]) or none
-    local third = operands > 2 and (operandOf[c] or constants[c]) or none
-    if made == BATCH then nextBatch() end
-    local number = made + 1
-    steps[number] = head .. places[number] .. first .. second .. third
-    made = number
-    charge(cost)
-    return fresh[number]
+  if operands == 2 then -- by far the commonest, so it does nothing that it need not
+    function make(a, b)
+      local first, second = operandOf[a] or constants[a], operandOf[b] or constants[b]
+      if made == BATCH then nextBatch() end
+      local number = made + 1
+      steps[number] = head .. places[number] .. first .. second .. none
+      made, owed = number, owed + cost
+      return fresh[number]
+    end
+  else
+    function make(a, b, c)
+      local first = operands > 0 and (operandOf[a] or constants[a]) or none
+      local others = operands > 2 and (operandOf[b] or constants[b]) .. (operandOf[c] or constants[c]) or none .. none
+      if made == BATCH then nextBatch() end
+      local number = made + 1
+      steps[number] = head .. places[number] .. first .. others
+      made, owed = number, owed + cost
+      return fresh[number]
+    end
   end
   if not kind[3] then return make end
 
+  if name ~= "field" and name ~= "fact" then
+    return function(a)
+      if looked ~= position then look() end
+      return make(a)
+    end
+  end
+
   local latest, latestAt -- a field is worked out once in each position
-  return function(a)
+  return function()
+    if latestAt == position then return latest end
     if looked ~= position then look() end
-    if name ~= "field" and name ~= "fact" then return make(a) end
-    if latestAt ~= position then latest, latestAt = make(), position end
+    latest, latestAt = make(), position
     return latest
   end
 end
@@ -191,27 +210,26 @@ end
 
 local READINGS = { tiles = true, values = true, sum = true, best = true }
 
--- Python's answer, as a list. `detail` is a tile for "at", and otherwise a mask or nil.
-function grids.read(what, grid, detail)
-  local source = row(grid)
-  if what == "at" then
-    detail = board.recordOf(detail).number
-  elseif READINGS[what] then
-    detail = detail ~= nil and row(detail) or nil
-    charge(floor(size / 4))
-  else
-    error("there is no such reading of a grid", 0)
-  end
-  local answer = { python.read(pending(), what, source, detail) }
+function grids.at(grid, tile)
+  local source, number = row(grid), (records[tile] or board.recordOf(tile)).number
+  charge(COST_OF_A_CALL)
+  return (python.at(pending(), source, number))
+end
+
+-- Python's answer, as a list.
+function grids.read(what, grid, mask)
+  if not READINGS[what] then error("there is no such reading of a grid", 0) end
+  local source, where = row(grid), mask ~= nil and row(mask) or nil
+  local answer = { python.read(pending(), what, source, where) }
   lock()
-  charge(COST_OF_A_CALL + 4 * #answer)
+  charge(COST_OF_A_CALL + floor(size / 4) + 4 * #answer)
   return answer
 end
 
 grids.forScripts = {
   setMethods = function(methods) GRID.__index = methods end,
   choices = { field = choices.field, fact = choices.fact, weapon = choices.weapon },
-  operation = grids.operation, load = grids.load, read = grids.read, isGrid = grids.isGrid,
+  operation = grids.operation, load = grids.load, at = grids.at, read = grids.read, isGrid = grids.isGrid,
   tile = function(number) return tiles[number] end,
 }
 
