@@ -12,7 +12,7 @@ def play(diagram, power, **params):
     assert [action.reason for action in log.actions if action.reason] == []
     chosen = [c for decision in log.decisions for c in decision.candidates if c.reason is None]
     assert do(after, "end") == 0
-    return [(c.label, set(c.terms)) for c in chosen], after
+    return [(c.label, {term for term, value in c.terms.items() if value}) for c in chosen], after
 
 
 def pieces(state, player, kind=None):
@@ -146,6 +146,23 @@ def test_every_action_comes_from_a_scored_decision():
     actions = match.actions.query("player == 0 and action != 'end'")
     assert actions.ok.all()
     assert actions.decision.notna().all()
+
+
+def test_every_site_for_a_plant_is_a_candidate():
+    match = pl.Match("isle", ["champion", "random"], seed=1, rules={"first_turn_percent": 150}).step_turn()
+    start = pl.Position(pl.load_map("isle").start())
+    sites = start.empty & (start.field("reach") <= 10)
+    offers = match.decisions.query("decision == 0 and option == 'plant'")
+    assert len(offers) == sites.sum() > 20
+    assert sites[offers.y, offers.x].all()
+
+
+def test_it_plays_soundly_with_allies_and_under_odd_rules():
+    odd = {"line_cost": 0, "tower_damage": 0, "cannon_range": 9, "charge_costs": (0, 5), "plant_hp": 1}
+    for name, rules in [("crossroads", {}), ("crossroads_teams", {}), ("temple", {}), ("isle", odd)]:
+        ais = ["champion"] * len(pl.load_map(name).start().each_player("team"))
+        match = pl.Match(name, ais, seed=1, rules=rules | {"round_limit": 8}).play()
+        assert not (match.console.level == "error").any(), match.console.text.tolist()
 
 
 @pytest.mark.parametrize(("plants", "least"), [(2, 7), (3, 5)])

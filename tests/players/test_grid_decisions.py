@@ -109,6 +109,13 @@ def test_a_whole_number_takes_two_bytes_of_the_log(first_turn):
     assert len(match.cursor.record.turns[0].packed_log) < 6.5 * 12100
 
 
+def test_a_scale_multiplies_and_rounds_each_term(first_turn):
+    body = 'choice:addGrid(fields.get("own"), { a = 1.3, b = -2 }, nil, fields.get("x")) print(choice:bestScore())'
+    match = first_turn(f"{HEAD}function turn() {body} end")
+    assert match.terms.value.tolist() == [3, -4, 10, -16]
+    assert match.console.text.tolist() == ["-1"]
+
+
 def test_a_decision_too_large_for_the_log_is_a_fault(first_turn):
     body = "for _ = 1, 2000 do choice:addGrid(all, { a = 0.5 }) end pcall(choice.takeBest, choice)"
     match = first_turn(f"{HEAD}function turn() {body} end", budget=pl.Budget(log_megabytes=1))

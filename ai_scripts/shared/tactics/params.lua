@@ -47,7 +47,7 @@ return require("params").declare {
   detour_worth = number(23, 0, 200, "Each line that a closed bottleneck adds to the enemy's route"),
   breach_lines = number(9.8, 1, 30, "How many lines are as dear as shooting through a piece"),
   max_width = count(6, 0, 12, "The widest gap that counts as a bottleneck"),
-  max_gaps = count(3, 0, 50, "The most gaps that it tries closing, in one look"),
+  max_gaps = count(8, 0, 50, "The most gaps that it tries closing, in one look"),
 
   -- Growing
   growth_worth = number(1000, 0, 2000, "A new plant"),
