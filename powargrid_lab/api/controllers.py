@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import powargrid_lab
 from powargrid_lab.analysis.advice import advise_human
 from powargrid_lab.play.cursor import STEPPING, Cursor
 from powargrid_lab.play.forking import as_move
@@ -19,6 +20,8 @@ def controller_for(cursor: Cursor) -> Controller:
         "turn": cursor.step_turn,
         "reload": cursor.reload,
         "retry": cursor.retry,
+        # The lab is a tool, built on this layer. Its public name is only loaded when it is first used.
+        "lab": lambda search: powargrid_lab.PathLab(cursor, search=search),
     }
     if not cursor.record.has_humans:
         controller = Controller([branch], commands)

@@ -1,5 +1,6 @@
 """The experiments that users call: `tournament`, `compare`, `sweep` and `tune`."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
@@ -26,6 +27,8 @@ from powargrid_lab.util.progress import bar
 if TYPE_CHECKING:
     from distributed import Client
 StorePath = str | PathLike[str] | None
+
+FRESH_GAMES = 400  # the fewest games that confirm a winner
 
 
 def tournament(
@@ -158,24 +161,71 @@ def tune(
     them: `{"enemy_cost": (5, 50)}`. The first trial is the AI as it is, and every trial meets the same
     seeds. `against` is by default the AI unchanged. The rest is as for `tournament`.
     """
-    base, trials = as_ai(ai), whole_number("trials", trials, 1, 100_000)
-    search = tuning.ParameterSearch(base, parameters, whole_number("seed", seed, 0, MAX_SEED))
+    tunable = tuning.parameters_of(as_ai(ai), parameters)
+    return run_tuning(
+        tunable,
+        against,
+        maps,
+        games,
+        seed,
+        trials=trials,
+        plants=plants,
+        rules=rules,
+        budget=budget,
+        store=store,
+        workers=workers,
+        executor=executor,
+        progress=progress,
+    )
+
+
+def run_tuning(
+    tunable: tuning.Tunable,
+    against: "AIs | None",
+    maps: Maps,
+    games: int,
+    seed: int,
+    *,
+    trials: int,
+    plants: Sequence[int] | None = None,
+    rules: Rules | Mapping[str, object] | None = None,
+    budget: Budget | None = None,
+    store: StorePath = None,
+    workers: int | None = None,
+    executor: "Client | None" = None,
+    progress: bool = True,
+    fresh_maps: Maps = None,
+    fresh_games: int = FRESH_GAMES,
+    watch: Callable[[tuning.ParameterSearch], None] | None = None,
+) -> Tuning:
+    """`tune`, for anything that can be varied. The best plays at least `fresh_games`, on `fresh_maps` if given.
+
+    `watch` is called after each trial.
+    """
+    base, trials = tunable.base, whole_number("trials", trials, 1, 100_000)
+    fresh_games = whole_number("fresh_games", fresh_games, 2, 100_000)
+    search = tuning.ParameterSearch(tunable, whole_number("seed", seed, 0, MAX_SEED))
     first = make_plan({"trial 0": base}, base if against is None else against, maps, games, seed, plants, rules, budget)
     field = [first.entrants[opponent] for _, opponent in first.pairings]
 
-    def plan_for(ais: Mapping[str, AI]) -> Plan:
-        return replace(make_plan(ais, field, first.maps, games, seed, plants, rules, budget), nonce=first.nonce)
+    def plan_for(ais: Mapping[str, AI], maps: Maps = first.maps) -> Plan:
+        return replace(make_plan(ais, field, maps, games, seed, plants, rules, budget), nonce=first.nonce)
+
+    new_maps = None if fresh_maps is None else plan_for({"trial 0": base}, fresh_maps).maps  # checked before any game
 
     with _arena(store, workers, executor, progress) as arena:
         with bar(trials * len(first), "tune", progress) as advance, suppress(KeyboardInterrupt):
             for _ in range(trials):
                 search.try_next(lambda label, candidate: tuning.score(arena, plan_for({label: candidate}), advance))
+                if watch:
+                    watch(search)
         plan = plan_for(search.tried or {"trial 0": base})
         arena.publish(plan)
         runs = Runs(plan, arena)
         label, best = search.winner()
-        confirmation = _confirm(arena, plan, label) if len(search.tried) == trials else None
-    return Tuning(search.table(runs.results), best, AI(base, **best), confirmation, runs, search.study)
+        fresh = plan if new_maps is None else replace(plan, maps=new_maps)
+        confirmation = _confirm(arena, fresh, label, fresh_games) if len(search.tried) == trials else None
+    return Tuning(search.table(runs.results), best, tunable.make(best), confirmation, runs, search.study)
 
 
 @contextmanager
@@ -204,10 +254,10 @@ def _run(arena: Arena, plan: Plan, title: str, publish: bool = True) -> Runs:
     return Runs(plan, arena)
 
 
-def _confirm(arena: Arena, plan: Plan, winner: str) -> Confirmation | None:
+def _confirm(arena: Arena, plan: Plan, winner: str, least_games: int = FRESH_GAMES) -> Confirmation | None:
     """The best of many noisy scores is too high, so the winner plays again on other seeds."""
     pairings = [pairing for pairing in plan.pairings if pairing[0] == winner]
-    games = max(plan.games, 2 * -(-200 // (len(pairings) * len(plan.maps))))  # at least 400 in all
+    games = max(plan.games, 2 * math.ceil(least_games / 2 / (len(pairings) * len(plan.maps))))
     fresh = replace(plan, pairings=pairings, games=games, seed=derive_seed(plan.seed, "fresh"))
     runs = _run(arena, fresh, "confirming", publish=False)
     if not runs.complete:

@@ -25,43 +25,56 @@ class BestTrial(NamedTuple):
     params: dict[str, Any]
 
 
-class ParameterSearch:
-    """An Optuna study of an AI's parameters. `tried` has the AIs that it has tried, by their labels."""
+class Tunable(NamedTuple):
+    """What a tuning varies. `ranges` narrows a parameter, or is empty for it. `make` gives the AI for some values."""
 
-    def __init__(self, base: AI, parameters: Sequence[str] | Mapping[str, Sequence[object]] | None, seed: int) -> None:
+    base: AI
+    declared: Mapping[str, Parameter]
+    ranges: Mapping[str, list[Any]]
+    first_values: dict[str, Value]
+    make: Callable[[dict[str, Any]], AI]
+
+
+class ParameterSearch:
+    """An Optuna study of an AI's parameters. `tried` has the AIs that it has tried, by their labels, and
+    `scores` what each scored.
+    """
+
+    def __init__(self, tunable: Tunable, seed: int) -> None:
         try:
             import optuna
         except ImportError:
             raise PowargridError("Tuning needs Optuna: pip install optuna") from None
-        self._base, self._space = base, _space(base, parameters)
+        self._tunable = tunable
+        self._space = {name: _distribution(tunable.declared[name], given) for name, given in tunable.ranges.items()}
         verbosity = optuna.logging.get_verbosity()
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         self.study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed % 2**32))
         optuna.logging.set_verbosity(verbosity)
         self.tried: dict[str, AI] = {}
         self._values: list[dict[str, Value]] = []
-        self._scores: list[float] = []
+        self.scores: list[float] = []
 
     def try_next(self, score_of: Callable[[str, AI], float]) -> None:
-        declared = self._base.parameters
+        declared = self._tunable.declared
         values: dict[str, Any]
         if self.tried:
             trial = self.study.ask(self._space)
             values = {name: _rounded(value, declared[name]) for name, value in trial.params.items()}
         else:  # the AI as it is, which may lie outside the ranges
-            trial, values = None, {name: self._base.params.get(name, declared[name].default) for name in self._space}
-        label, candidate = f"trial {len(self.tried)}", AI(self._base, **values)
+            trial, values = None, self._tunable.first_values
+        label, candidate = f"trial {len(self.tried)}", self._tunable.make(values)
         result = score_of(label, candidate)
         if trial:
             self.study.tell(trial, result)
         self.tried[label] = candidate
         self._values.append(values)
-        self._scores.append(result)
+        self.scores.append(result)
 
     def winner(self) -> BestTrial:
         if not self.tried:
             return BestTrial("trial 0", {})
-        best = self._scores.index(max(self._scores))
+        best = self.scores.index(max(self.scores))
         return BestTrial(f"trial {best}", self._values[best])
 
     def table(self, results: pd.DataFrame) -> pd.DataFrame:
@@ -81,19 +94,21 @@ def score(arena: Arena, plan: Plan, advance: Callable[[], None]) -> float:
     return total / len(plan)
 
 
-def _space(ai: AI, parameters: Sequence[str] | Mapping[str, Sequence[object]] | None) -> dict[str, "BaseDistribution"]:
+def parameters_of(ai: AI, parameters: Sequence[str] | Mapping[str, Sequence[object]] | None) -> Tunable:
+    """The declared parameters that a user has chosen to tune."""
     declared = ai.parameters
     if parameters is None:
         parameters = [name for name, parameter in declared.items() if _choices(parameter) or _range(parameter)]
-    space = {}
+    ranges = {}
     for name in listed(parameters):
         if name not in declared:
             raise ArgumentError(unknown(f"parameter of {ai.name}:", name, declared))
         given = listed(parameters[name]) if isinstance(parameters, Mapping) else []
-        space[name] = _distribution(declared[name], [ai.checked({name: value})[name] for value in given])
-    if not space:
+        ranges[name] = [ai.checked({name: value})[name] for value in given]
+    if not ranges:
         raise ArgumentError(f"{ai.name} has no parameters to tune. Each needs a min and a max, or choices.")
-    return space
+    values = {name: ai.params.get(name, declared[name].default) for name in ranges}
+    return Tunable(ai, declared, ranges, values, lambda values: AI(ai, **values))
 
 
 def _distribution(parameter: Parameter, given: list[Any]) -> "BaseDistribution":

@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 MAX_WORKERS = 1024
 MAX_TRIES = 4
 
-# A thread cannot be interrupted from the keyboard. Setting this event interrupts one that waits for workers.
+# A thread cannot be interrupted from the keyboard. Setting this event interrupts one that is running tasks.
 INTERRUPT: ContextVar[threading.Event | None] = ContextVar("interrupt", default=None)
 
 
@@ -82,7 +82,9 @@ class Workers:
     ) -> Generator[tuple[Tag, Result]]:
         """Yield each task's tag with `function(argument)`, as they finish. Only a few are submitted at a time."""
         if self.in_this_process:
-            yield from ((tag, function(argument)) for tag, argument in tasks)
+            for tag, argument in tasks:
+                _stop_if_interrupted()
+                yield tag, function(argument)
             return
         pool = Pool.borrow(self.count) if self._client is None else _Cluster(self._client)
         try:
@@ -97,10 +99,8 @@ class Workers:
         self, submit: Callable[[Argument], Future[Result]], waiting: Iterator[tuple[Tag, Argument]]
     ) -> Generator[tuple[Tag, Result]]:
         running: dict[Future[Result], _Task[Tag, Argument]] = {}
-        interrupt = INTERRUPT.get()
         while True:
-            if interrupt and interrupt.is_set():
-                raise KeyboardInterrupt
+            _stop_if_interrupted()
             for tag, argument in islice(waiting, 2 * self.count - len(running)):
                 running[submit(argument)] = _Task(tag, argument)
             if not running:
@@ -113,6 +113,11 @@ class Workers:
                     running[submit(task.argument)] = replace(task, tries=task.tries + 1)
                 else:
                     raise PowargridError("Workers keep dying. Is memory short?") from future.exception()
+
+
+def _stop_if_interrupted() -> None:
+    if (interrupt := INTERRUPT.get()) and interrupt.is_set():
+        raise KeyboardInterrupt
 
 
 class _Cluster:

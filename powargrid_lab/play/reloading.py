@@ -60,4 +60,4 @@ def _sitting(setup: Setup, turn: int) -> list[AI]:
 def _same(one: AI, other: AI) -> bool:
     if None in one.python.values() and one.label != other.label:  # Python code is not saved, but its name is
         return False
-    return (one.script, one.params, one.python) == (other.script, other.params, other.python)
+    return all(getattr(one, part) == getattr(other, part) for part in ("script", "params", "python", "changes"))

@@ -1,6 +1,7 @@
 """Saved matches: a zip of JSON, which holds the set-up and every turn with its log."""
 
 import json
+import math
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.interventions import Effect, ForcedChoice, Intervention, NewParams, NewScript, NewSeed
 from powargrid_lab.players.protocol import Turn
 from powargrid_lab.players.scripts import EDITION, Script
+from powargrid_lab.players.search_change import SearchChange
 from powargrid_lab.util.files import replacing
 
 FORMAT, VERSION = "powargrid match", 2
@@ -155,12 +157,34 @@ def script_from_json(data: dict[str, Any]) -> Script:
 
 def ai_to_json(ai: AI) -> dict[str, Any]:
     described = {"name": ai.name, "label": ai.label, "params": ai.params, "script": script_to_json(ai.script)}
-    return described | {"python": list(ai.python), "version": ai.version}
+    changes = {"changes": [_change_to_json(change) for change in ai.changes]} if ai.changes else {}
+    return described | {"python": list(ai.python), "version": ai.version} | changes
 
 
 def ai_from_json(data: dict[str, Any]) -> AI:
     brain = Brain(script_from_json(data["script"]), data["params"], dict.fromkeys(data["python"]), data["version"])
+    brain.changes = tuple(_change_from_json(change) for change in data.get("changes", ()))
     return AI.of(brain, data["name"], data["label"])
+
+
+def _change_to_json(change: SearchChange) -> dict[str, Any]:
+    return {
+        "purpose": change.purpose,
+        "numbers": {name: value if value < math.inf else "inf" for name, value in change.numbers.items()},
+        "forbidden": change.forbidden,
+        "lua": {job: script_to_json(script) for job, script in change.lua.items()},
+        "words": change.words,
+    }
+
+
+def _change_from_json(data: dict[str, Any]) -> SearchChange:
+    return SearchChange(
+        purpose=str(data["purpose"]),
+        numbers={name: float(value) for name, value in dict(data["numbers"]).items()},
+        forbidden=tuple((int(x), int(y)) for x, y in data["forbidden"]),
+        lua={job: script_from_json(script) for job, script in dict(data["lua"]).items()},
+        words=str(data["words"]),
+    )
 
 
 def turn_to_json(turn: Turn) -> dict[str, Any]:

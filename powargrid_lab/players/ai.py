@@ -17,6 +17,7 @@ from powargrid_lab.players.lua.probes import declared_parameters, try_loading
 from powargrid_lab.players.parameters import Parameter, Value, plain
 from powargrid_lab.players.python.seat import agent_name, agent_parameters, check_agent, is_agent
 from powargrid_lab.players.scripts import NO_SCRIPT, Script, read_script
+from powargrid_lab.players.search_change import JOBS, SearchChange
 from powargrid_lab.util import bundled
 
 HUMAN = "human"
@@ -92,6 +93,7 @@ class AI(Brain):
         if params:
             self.params = self.params | self.checked(params)
             self.label = f"{self.name}({', '.join(f'{key}={value}' for key, value in sorted(self.params.items()))})"
+            self.label += self._changes_in_words()
         self.label = self.label if name is None or name == "" else str(name)
         self.version = self.version if version is None else str(version)
 
@@ -101,6 +103,25 @@ class AI(Brain):
         ai = cls.__new__(cls)
         vars(ai).update(vars(brain), name=name, label=label or name)
         return ai
+
+    def with_change(self, change: SearchChange, python: Mapping[str, Callable[..., object]]) -> "AI":
+        """This AI with a change to its searches, in place of any for that purpose. `python` has functions by job."""
+        names = {change.python_name(job) for job in JOBS}
+        ai = AI(self)
+        if python or names & ai.python.keys():
+            ai = AI(self.thawed())
+            kept = {name: function for name, function in ai.python.items() if name not in names}
+            ai.python = kept | {change.python_name(job): function for job, function in python.items()}
+            ai.code_digest = None
+        changes = [other for other in self.changes if other.purpose != change.purpose]
+        if python or change != SearchChange(change.purpose):
+            changes.append(change)
+        ai.changes = tuple(sorted(changes, key=lambda each: each.purpose))
+        ai.label = self.label.removesuffix(self._changes_in_words()) + ai._changes_in_words()
+        return ai
+
+    def _changes_in_words(self) -> str:
+        return "".join(f" [{change.purpose}: {change.words}]" for change in self.changes)
 
     @property
     def parameters(self) -> dict[str, Parameter]:

@@ -11,11 +11,12 @@ from powargrid_lab.players.parameters import Value
 from powargrid_lab.players.python.digest import digest_of
 from powargrid_lab.players.python.snapshot import Snapshot
 from powargrid_lab.players.scripts import Script
+from powargrid_lab.players.search_change import SearchChange
 
 
 @dataclass(eq=False)
 class Brain:
-    """The code and parameters of an AI. `python` holds its Python functions by job: `turn`, `cost` or `heuristic`.
+    """The code and parameters of an AI. `python` holds its Python functions by job: `turn`, or one of `changes`.
 
     Each is None in a loaded match, since Python is never stored, and in a frozen AI, whose `snapshot` has them.
     """
@@ -26,6 +27,7 @@ class Brain:
     version: str | None = None
     snapshot: Snapshot | None = None
     code_digest: str | None = None  # of the Python code, when it was frozen
+    changes: tuple[SearchChange, ...] = ()  # to its searches, at most one for each purpose
 
     def __copy__(self) -> Self:
         """The code is shared, since no match changes it, but the parameters are the copy's own."""
@@ -54,6 +56,7 @@ class Brain:
         if self.python and self.version is None:
             return None
         identity = f"{self.script.digest} {sorted(self.params.items())} {sorted(self.python)} {self.version}"
+        identity += "".join(f" {change.identity}" for change in self.changes)
         code_digest = self.frozen().code_digest
         return f"{identity} {code_digest}" if code_digest else identity
 

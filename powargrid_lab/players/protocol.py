@@ -10,6 +10,7 @@ from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.interventions import Intervention
 from powargrid_lab.players.log import Message, TurnLog, unpack
 from powargrid_lab.players.orders import Order, orders_for
+from powargrid_lab.players.searches import AskedSearch
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,9 @@ class Player(Protocol):
 
     def turn(self, history: Sequence[Turn], state: State) -> Turn:
         """Decide a turn in `state`, which `history` led to, without changing either."""
+
+    def searches(self, history: Sequence[Turn], state: State) -> tuple[Turn, list[AskedSearch]]:
+        """Decide a turn, and give with it each of its searches as the AI asked for it."""
 
     def close(self) -> None:
         """Let go of what the seat holds. A later `turn` must still work."""

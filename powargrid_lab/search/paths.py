@@ -87,13 +87,13 @@ def find_path(
     diagonal = diagonal is not False and flag("diagonal", diagonal)
     if not ((type(weight) is float or is_number(weight)) and weight >= 0):
         raise ArgumentError(f"weight must be a number that is 0 or more, not {weight!r}.")
-    sources, targets = _numbers("starts", starts, width, height), _numbers("goals", goals, width, height)
-    searcher, ends = _searcher(width, height), (np.array(sources, np.int64), np.array(targets, np.int64))
+    sources, targets = tile_numbers("starts", starts, width, height), tile_numbers("goals", goals, width, height)
+    searcher, ends = searcher_for(width, height), (np.array(sources, np.int64), np.array(targets, np.int64))
     path = searcher.run(grid.ravel(), *ends, diagonal=diagonal, weight=weight, h=heuristic)
     return Path(Tiles(path.copy(), width), searcher.cost, searcher.expanded)
 
 
-def _searcher(width: int, height: int) -> Searcher:
+def searcher_for(width: int, height: int) -> Searcher:
     """A searcher for grids of this size. Each thread reuses its last one if the size is the same."""
     searcher: Searcher | None = getattr(_thread, "searcher", None)
     if searcher is None or searcher.width != width or searcher.height != height:
@@ -119,7 +119,8 @@ def _estimates(heuristic: ArrayLike, cost: Floats) -> Floats:
     return grid.ravel()
 
 
-def _numbers(name: str, tiles: Sequence[Sequence[int]], width: int, height: int) -> list[int]:
+def tile_numbers(name: str, tiles: Sequence[Sequence[int]], width: int, height: int) -> list[int]:
+    """The numbers of the `(x, y)` that a user gave as the argument `name`."""
     numbers = []
     try:
         for x, y in tiles:

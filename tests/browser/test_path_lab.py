@@ -86,7 +86,7 @@ def test_sliders_painting_lua_and_does_it_win(open_notebook, page):
     expect(label).to_contain_text("Dijkstra")
     expect(lab.part("lab-verdict")).to_contain_text("Games with earlier settings are still being played")
     lab.button("Cancel").click()
-    expect(lab.part("lab-caveat")).to_contain_text("Cancelled. Undecided whether skirmish(enemy_cost=21)")
+    expect(lab.part("lab-caveat")).to_contain_text("Cancelled. Undecided whether skirmish [advance: enemy cost 21]")
     assert notebook.evaluate("[lab.trial.running, lab.trial.games > 0]") == [False, True]
 
 

@@ -15,7 +15,7 @@ def test_verdicts_statuses_and_the_way_into_a_cell(open_notebook, page):
     notebook = open_notebook(
         [
             OPENING,
-            "mine.does_it_win(games=2);",
+            "mine.does_it_win(maps='isle', games=2);",
             "mine.paint('enemy', [(x, 5) for x in range(11)]);",
             "mine.cost_function = 'return function() return 9 end'",
             "",

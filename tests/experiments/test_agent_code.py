@@ -11,7 +11,7 @@ import pytest
 from support import run_python
 
 import powargrid_lab as pl
-from powargrid_lab.players.brain import Brain
+from powargrid_lab.players.search_change import SearchChange
 
 SHORT = {"rules": {"round_limit": 3}, "progress": False}
 
@@ -197,15 +197,14 @@ def test_a_clusters_threads_share_no_memory(module):
             play(Locked(), None, executor=client)
 
 
-def test_a_cost_function_remembers_for_one_match(write):
-    script = pl.AI(write("p.lua", 'local s = require "skirmisher" s.search.costs = "python" turn = s.play')).script
+def test_a_cost_function_remembers_for_one_match():
     calls = []
 
     def cost(position):
         calls.append(0)
         return np.full(position.shape, float(len(calls)))
 
-    ai = pl.AI.of(Brain(script, python={"cost": cost}), "costs")
+    ai = pl.AI("skirmish").with_change(SearchChange("advance"), {"cost": cost})
     one, two = (play(ai, workers).table("searches") for workers in (1, 2))
     assert one.equals(two)
     assert one.cost.nunique() > 1

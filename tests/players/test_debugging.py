@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import powargrid_lab as pl
-from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.lua import debugging, probes
+from powargrid_lab.players.search_change import SearchChange
 
 MAIN = """local helper = require "helper"
 local total = 0
@@ -108,12 +108,8 @@ def test_scripts_draw_marks_paths_and_grids(first_turn):
 
 
 @pytest.fixture
-def with_python(write):
-    source = """local skirmisher = require "skirmisher"
-    skirmisher.search.costs = "python"
-    function turn() skirmisher.play() end"""
-    script = pl.AI(write("p.lua", source)).script
-    return lambda cost: pl.AI.of(Brain(script, python={"cost": cost}), "python")
+def with_python():
+    return lambda cost: pl.AI("skirmish").with_change(SearchChange("advance", words="python"), {"cost": cost})
 
 
 def test_python_costs_play_as_the_same_costs_in_lua_do(with_python, tmp_path):

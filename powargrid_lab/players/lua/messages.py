@@ -38,6 +38,7 @@ class PlayTurn(NamedTuple):
     orders: list[Order]
     watch: Watch | None
     sample_every: int | None  # for a profile: how many instructions one sample stands for
+    changed_purposes: list[str]  # such a search is sent as an AskedSearch, and the answer is another or a complaint
 
 
 class Describe(NamedTuple):
@@ -58,19 +59,6 @@ class FirstJob(NamedTuple):
     job: Job
 
 
-class SearchInput(NamedTuple):
-    """The arguments of one search, with each array as its bytes."""
-
-    purpose: str
-    player: int
-    cost: bytes
-    starts: bytes
-    goals: bytes
-    weight: float
-    limit: float
-    heuristic: bytes | None
-
-
 class ProfileRow(NamedTuple):
     file: str
     line: int
@@ -87,7 +75,6 @@ class TurnReply(NamedTuple):
     instructions: int
     fault: str | None
     unrepeatable: str | None = None
-    searches: list[SearchInput] | None = None
     profile: list[ProfileRow] | None = None
 
 
@@ -99,14 +86,6 @@ class Description(NamedTuple):
 class Outline(NamedTuple):
     spans: dict[str, list[Span]]  # by file
     local_names: list[str]  # the names that the script has as locals and never sets as globals
-
-
-class GridQuestion(NamedTuple):
-    """Sent in mid-turn, for the AI's Python `cost` or `heuristic`. The answer is the grid's bytes, or a complaint."""
-
-    job: str
-    memory: bytes
-    goals: list[int]
 
 
 class Compiling(NamedTuple):

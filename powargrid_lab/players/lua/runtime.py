@@ -99,7 +99,7 @@ class Runtime:
         writer.open_with(self._opening)
         self._grids.start_turn()
         self._services.reported = []
-        self._services.searches = [] if job.watch == "searches" else None
+        self._services.purposes_to_send = None if job.watch == "searches" else job.changed_purposes
         self._orders.start_turn(job.orders)
         fault, explanation, source, instructions, unrepeatable, decisions = self._host["turn"](
             len(writer.actions), bool(self._orders), job.watch and job.watch.encode(), job.sample_every
@@ -113,7 +113,7 @@ class Runtime:
             codes = writer.finish(fault, f"The script's log has passed its limit of {self._budget.log_megabytes} MB.")
             log = writer.pack((decisions, self._grids.columns))
         profile = [ProfileRow(*row) for row in self._services.reported] if job.watch == "profile" else None
-        return TurnReply(codes, log, instructions, text(fault), text(unrepeatable), self._services.searches, profile)
+        return TurnReply(codes, log, instructions, text(fault), text(unrepeatable), profile)
 
     def _describe(self) -> Description:
         complaint = text(self._host["describe"]())

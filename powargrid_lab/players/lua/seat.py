@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import TypeVar
 
 from powargrid_lab.engine.state import State
+from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.lua.grids import warm_up as warm_up_grids
 from powargrid_lab.players.lua.messages import (
     Compiling,
     FirstJob,
-    GridQuestion,
     Job,
     NewSeat,
     PlayTurn,
@@ -21,7 +21,8 @@ from powargrid_lab.players.lua.messages import (
 )
 from powargrid_lab.players.lua.process import POOL, Sandbox, SandboxLostError
 from powargrid_lab.players.protocol import Place, Turn
-from powargrid_lab.players.python import grids
+from powargrid_lab.players.search_changer import SearchChanger
+from powargrid_lab.players.searches import AskedSearch
 
 MAX_REMEMBERED_SCRIPTS = 32
 SECONDS_TO_COMPILE = 600  # a sandbox finds the code in the cache, unless no folder can be written
@@ -38,7 +39,7 @@ class LuaSeat:
 
     def __init__(self, ai: Brain, place: Place) -> None:
         self._ai, self._place, self.player, self._budget = ai, place, place.player, place.budget
-        self._thawed = ai.thawed()
+        self._changer = SearchChanger(ai.thawed(), place.budget)
         self.box: Sandbox | None = None
         self._needs_new_seat = True  # the process has yet to hear of this seat
         self._turns_sent = 0
@@ -62,6 +63,17 @@ class LuaSeat:
         codes = writer.finish("timeout", f"{self._ai.script.main} {what}, twice. The turn's actions are void.")
         return Turn(self.player, codes, writer.pack(), fault="timeout", unrepeatable="a script ran out of time")
 
+    def searches(self, history: Sequence[Turn], state: State) -> tuple[Turn, list[AskedSearch]]:
+        try:
+            self.catch_up(history)
+            seen = self._changer.seen = []
+            return self.turn_of(self.ask(self.turn_job(history, "searches"), TurnReply)), seen
+        except SandboxLostError:
+            raise ScriptError(f"{self._ai.script.main} ran out of time.") from None
+        finally:
+            self._changer.seen = None
+            self.rest()
+
     def catch_up(self, history: Sequence[Turn]) -> bool:
         """Get a process that has played this seat's turns of `history`; keep it until `rest`.
 
@@ -69,7 +81,8 @@ class LuaSeat:
         """
         self.box, kept = POOL.borrow(self, self.box)
         if not kept or self._next > len(history):
-            self._thawed = self._thawed if self._needs_new_seat else self._ai.thawed()  # its Python starts again too
+            if not self._needs_new_seat:  # its Python starts again too
+                self._changer = SearchChanger(self._ai.thawed(), self._budget)
             self._needs_new_seat, self._turns_sent, self._next = True, 0, self._place.first_turn
         differed = False
         for index in range(self._next, len(history)):
@@ -86,7 +99,7 @@ class LuaSeat:
         new_actions = [code for turn in history[self._turns_sent :] for code in turn.codes]
         orders = self._place.orders(self._next, now)
         self._turns_sent, self._next = now, now + 1
-        return PlayTurn(new_actions, orders, watch, sample_every)
+        return PlayTurn(new_actions, orders, watch, sample_every, self._changer.purposes)
 
     def turn_of(self, reply: TurnReply) -> Turn:
         return Turn(self.player, reply.codes, reply.packed_log, reply.instructions, reply.fault, reply.unrepeatable)
@@ -103,18 +116,23 @@ class LuaSeat:
         try:
             seconds = self._budget.cpu_seconds * slower
             reply = self.box.ask(message, seconds)
-            while isinstance(reply, GridQuestion | Compiling):
+            while isinstance(reply, AskedSearch | Compiling):
                 if isinstance(reply, Compiling):
                     warm_up_grids()
                     reply = self.box.ask(None, seconds if reply.finished else SECONDS_TO_COMPILE)
                 else:
-                    grid = grids.evaluate(self._thawed.function(reply.job), reply.job, reply.memory, reply.goals)
-                    reply = self.box.ask(grid, seconds)
+                    reply = self.box.ask(self._changed(reply), seconds)
         except BaseException:
             self.box.stop()  # it may be waiting for an answer that will not come
             raise
         assert isinstance(reply, expected)
         return reply
+
+    def _changed(self, search: AskedSearch) -> AskedSearch | str:
+        try:
+            return self._changer.changed(search)
+        except ScriptError as error:
+            return str(error)
 
     def rest(self) -> None:
         if self.box:

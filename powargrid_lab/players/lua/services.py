@@ -9,12 +9,11 @@ from powargrid_lab.engine import calls
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Piece, State
-from powargrid_lab.errors import ScriptError
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.lua import emptiness, hints, outline, snapshot
 from powargrid_lab.players.lua.compiler import compile_lua
-from powargrid_lab.players.lua.messages import GridQuestion, SearchInput
 from powargrid_lab.players.scripts import Script
+from powargrid_lab.players.searches import AskedSearch
 from powargrid_lab.search import board_costs
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.searcher import Searcher
@@ -36,7 +35,7 @@ class Services:
         self.script, self.player, self.seed, self._ask = script, player, seed, ask
         self.writer = LogWriter(state)
         self.reported: list[tuple[Any, ...]] = []  # the rows that Lua has sent: parameters, a profile or a stack
-        self.searches: list[SearchInput] | None = None  # a list while the caller wants them kept
+        self.purposes_to_send: list[str] | None = []  # of the searches that the caller may change; None for all
         self.keep_file_locals = False  # for the debugger
         size = len(state.tiles)
         self._seen = np.zeros(size, np.int64)
@@ -94,46 +93,47 @@ class Services:
     ) -> tuple[bytes | float, ...]:
         """Answer with the tiles expanded, then a route's cost and tiles or, for a flood, each goal's cost."""
         state, searcher, cost, wanted = self.writer.state, self._searcher, self._cost, _tiles(goals)
-        try:
-            h = self._grid("heuristic", heuristic, wanted) if heuristic else None
-            if empty is None:
-                cost[:] = self._grid("cost", own, wanted)
-            else:
-                board_costs.by_owner(state.tiles, player, float(own), float(empty), float(enemy), cost)
-        except ScriptError as error:
-            return (str(error).encode(errors="replace"),)
-        board_costs.finish(state.games, state.tiles, player, float(jitter), self.seed, _tiles(avoid), cost)
+        if b"python" in (own, heuristic):  # stored scripts may ask for this
+            return (b"this AI has no Python %s function" % (b"heuristic" if heuristic == b"python" else b"cost"),)
+        h = _values(heuristic) if heuristic else None
+        if empty is None:
+            cost[:] = _values(own)
+        else:
+            board_costs.by_owner(state.tiles, player, float(own), float(empty), float(enemy), cost)
         if starts is None:
             sources = self._out[: board_costs.powered_tiles(state.tiles, player, self._out)]
         else:
             sources = _tiles(starts)
-        targets = _NO_TILES if flood else wanted
-        if self.searches is not None:
-            self.searches.append(
-                SearchInput(
-                    purpose=text(purpose),
-                    player=player,
-                    cost=cost.tobytes(),
-                    starts=sources.tobytes(),
-                    goals=targets.tobytes(),
-                    weight=weight,
-                    limit=limit,
-                    heuristic=None if h is None else h.tobytes(),
-                )
+        if self.purposes_to_send is None or text(purpose) in self.purposes_to_send:
+            asked = AskedSearch(
+                purpose=text(purpose),
+                player=player,
+                step=len(self.writer.actions),
+                memory=bytes(state.memory),
+                seed=self.seed,
+                cost=cost.tobytes(),
+                owner_costs=None if empty is None else [float(own), float(empty), float(enemy)],
+                starts=sources.tobytes(),
+                goals=goals,
+                avoid=avoid,
+                flood=flood,
+                jitter=float(jitter),
+                weight=float(weight),
+                limit=float(limit),
+                heuristic=None if h is None else h.tobytes(),
             )
+            changed = self._ask(asked)
+            if isinstance(changed, str):
+                return (changed.encode(errors="replace"),)
+            request = changed.request()
+            cost, weight, h = request.cost, changed.weight, request.options["h"]
+        else:
+            board_costs.finish(state.games, state.tiles, player, float(jitter), self.seed, _tiles(avoid), cost)
+        targets = _NO_TILES if flood else wanted
         path = searcher.run(cost, sources, targets, weight=weight, limit=limit, h=h).tolist()
         total, expanded = searcher.cost if path else None, searcher.expanded
         self.writer.searched(text(purpose), total, expanded, path)
         return (expanded, *searcher.g[wanted].tolist()) if flood else (expanded, total or 0, *path)
-
-    def _grid(self, job: str, values: bytes, goals: Ints) -> Floats:
-        """The numbers that Lua wrote out, or those of the AI's Python function."""
-        if values != b"python":
-            return np.array(values.split(), float)
-        answer = self._ask(GridQuestion(job, bytes(self.writer.state.memory), goals.tolist()))
-        if isinstance(answer, str):
-            raise ScriptError(answer)
-        return np.frombuffer(answer).copy()
 
     def module(self, name: bytes | None) -> tuple[bytes | None, bytes | None]:
         """The bytecode and file of a module, or of the main file; or else a complaint."""
@@ -153,6 +153,11 @@ class Services:
 
     def report(self, *fields: object) -> None:
         self.reported.append(tuple(map(text, fields)))
+
+
+def _values(written: bytes) -> Floats:
+    """The value of each tile, as `host/search.lua` writes them."""
+    return np.array(written.split(), float)
 
 
 def _tiles(packed: bytes) -> Ints:

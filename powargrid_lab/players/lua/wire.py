@@ -10,11 +10,12 @@ from typing import IO, Any
 from powargrid_lab.players.interventions import ForcedChoice, NewSeed
 from powargrid_lab.players.lua import messages
 from powargrid_lab.players.orders import ParamValues
+from powargrid_lab.players.searches import AskedSearch
 
-# The records that `messages` defines or imports, and those that an Order holds.
+# The records that `messages` defines or imports, those that an Order holds, and a search.
 _RECORDS: dict[str, Any] = {
     record.__name__: record
-    for record in (*vars(messages).values(), ForcedChoice, NewSeed, ParamValues)
+    for record in (*vars(messages).values(), ForcedChoice, NewSeed, ParamValues, AskedSearch)
     if isinstance(record, type) and hasattr(record, "__match_args__")
 }
 _PLAIN = frozenset({type(None), bool, int, float, str, bytes})

@@ -21,11 +21,12 @@ from powargrid_lab.players.columns import Columns, Option, find_option
 from powargrid_lab.players.log import LogWriter
 from powargrid_lab.players.python.grids import checked_grid
 from powargrid_lab.players.python.queries import Queries
-from powargrid_lab.search import board_costs
+from powargrid_lab.players.search_changer import SearchChanger
+from powargrid_lab.players.searches import AskedSearch
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.fields.gathering import LARGEST_TERM
 from powargrid_lab.search.grids import as_numbers
-from powargrid_lab.search.paths import Path, find_path
+from powargrid_lab.search.paths import Path, Tiles, searcher_for, tile_numbers
 from powargrid_lab.util.arguments import is_number
 
 LONGEST_STATE = 200
@@ -59,16 +60,18 @@ class Game(Queries):
         turn: int,
         forced: Mapping[int, int],
         before: Callable[[], None],
+        changer: SearchChanger | None = None,
     ) -> None:
         super().__init__(writer.state)
         self._writer, self._seed, self._forced, self._before_action = writer, seed, forced, before
+        self._changer = changer
         self._decisions: list[Decision] = []
         self._origin: tuple[int | None, int | None] = (None, None)
         self.random = random.Random(f"{seed()} {turn}")
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy is cut loose from the seat, so acting on it does nothing to the match."""
-        return vars(self) | {"_seed": partial(int, self._seed()), "_before_action": _do_nothing}
+        return vars(self) | {"_seed": partial(int, self._seed()), "_before_action": _do_nothing, "_changer": None}
 
     def build(self, piece: str, x: int, y: int, direction: str | None = None) -> Answer:
         return self.play(Move("build", x, y, piece, direction))
@@ -107,12 +110,26 @@ class Game(Queries):
         if not (is_number(jitter) and 0 <= jitter < math.inf):
             raise ArgumentError(f"jitter must be a finite number that is 0 or more, not {jitter!r}.")
         state, grid = self._state, checked_grid("cost", cost, self.shape)
-        board_costs.finish(
-            state.games, state.tiles, self.me, float(jitter), self._seed(), np.empty(0, int), grid.ravel()
-        )
         starts = np.argwhere((self.own & (self.distance >= 0)).T).tolist() if starts is None else starts
-        path = find_path(grid, starts, goals)
-        tiles = [y * state.width + x for x, y in path.tiles]
+        ends = {"starts": starts, "goals": goals}
+        sources, targets = (tile_numbers(name, tiles, state.width, state.height) for name, tiles in ends.items())
+        search = AskedSearch(
+            purpose=str(purpose),
+            player=self.me,
+            step=len(self._writer.actions),
+            memory=bytes(state.memory),
+            seed=self._seed(),
+            cost=grid.tobytes(),
+            owner_costs=None,
+            starts=np.array(sources, np.int64).tobytes(),
+            goals=np.array(targets, np.int64).tobytes(),
+            jitter=float(jitter),
+        )
+        request = (self._changer.changed(search) if self._changer else search).request()
+        searcher = searcher_for(state.width, state.height)
+        route = searcher.run(request.cost, request.starts, request.goals, **request.options)
+        path = Path(Tiles(route.copy(), state.width), searcher.cost, searcher.expanded)
+        tiles = route.tolist()
         self._writer.searched(str(purpose), path.cost if tiles else None, path.expanded, tiles)
         return path
 

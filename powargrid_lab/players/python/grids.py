@@ -7,23 +7,20 @@ import numpy as np
 
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.engine.state import State
-from powargrid_lab.errors import ArgumentError
+from powargrid_lab.errors import ArgumentError, ScriptError
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.grids import as_numbers
 from powargrid_lab.search.position import Position
 from powargrid_lab.search.searcher import describe_bad_value
 
 
-def evaluate(function: Callable[..., object] | None, job: str, memory: bytes, goals: Sequence[int]) -> bytes | str:
-    """Answer a script's request for the `cost` or `heuristic` grid: its bytes, or what went wrong."""
-    if function is None:
-        return f"this AI has no Python {job} function"
-    state = State(memory)
+def evaluate(function: Callable[..., object], job: str, state: State, goals: Sequence[int]) -> Floats:
+    """The `cost` or `heuristic` of each tile, by its number. Raises ScriptError if the function fails."""
     extra = [[Tile(goal % state.width, goal // state.width) for goal in goals]] if job == "heuristic" else []
     try:
-        return checked_grid(job, function(Position(state), *extra), (state.height, state.width)).tobytes()
+        return checked_grid(job, function(Position(state), *extra), (state.height, state.width)).ravel()
     except Exception as error:
-        return describe_error(error)
+        raise ScriptError(describe_error(error)) from None
 
 
 def checked_grid(job: str, values: object, shape: tuple[int, int]) -> Floats:
@@ -39,7 +36,7 @@ def checked_grid(job: str, values: object, shape: tuple[int, int]) -> Floats:
 
 def describe_error(error: BaseException) -> str:
     """The error first, then its traceback without the frame that caught it."""
-    if isinstance(error, ArgumentError):
+    if isinstance(error, ArgumentError | ScriptError):
         return str(error)
     frames = traceback.format_tb(error.__traceback__)[1:]
     return "".join([*traceback.format_exception_only(error), *frames]).rstrip()

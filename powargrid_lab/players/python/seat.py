@@ -18,6 +18,8 @@ from powargrid_lab.players.python.game import Game, source_of
 from powargrid_lab.players.python.grids import describe_error
 from powargrid_lab.players.python.pickler import is_users
 from powargrid_lab.players.python.snapshot import Snapshot
+from powargrid_lab.players.search_changer import SearchChanger
+from powargrid_lab.players.searches import AskedSearch
 
 
 def is_agent(source: object) -> bool:
@@ -68,9 +70,22 @@ class PythonSeat:
         self._params, self._seed, self._next = self._ai.params, self._place.seed, self._place.first_turn
         self._instance: Any = None
         self._thawed = self._ai.thawed()
+        self._changer = SearchChanger(self._thawed, self._place.budget)
         self._orders = OrderQueue()
 
     def turn(self, history: Sequence[Turn], state: State) -> Turn:
+        self._catch_up(history)
+        return self._play(len(history), state)
+
+    def searches(self, history: Sequence[Turn], state: State) -> tuple[Turn, list[AskedSearch]]:
+        self._catch_up(history)
+        seen = self._changer.seen = []
+        try:
+            return self._play(len(history), state), seen
+        finally:
+            self._changer.seen = None
+
+    def _catch_up(self, history: Sequence[Turn]) -> None:
         if self._next > len(history):  # its last turn was interrupted, so its memory cannot be trusted
             self._start_afresh()
         if self._has_memory() and any(turn.player == self._place.player for turn in history[self._next :]):
@@ -79,7 +94,6 @@ class PythonSeat:
                 if number >= self._next and turn.player == self._place.player:
                     self._play(number, earlier)
                 earlier.apply_all(turn.codes)
-        return self._play(len(history), state)
 
     def close(self) -> None:
         """Do nothing, since a Python seat holds no process."""
@@ -103,7 +117,7 @@ class PythonSeat:
         writer = LogWriter(state.copy())
         writer.open_with(self._place.opening)
         self._obey(writer)
-        game = Game(writer, lambda: self._seed, number, forced, partial(self._before_action, writer))
+        game = Game(writer, lambda: self._seed, number, forced, partial(self._before_action, writer), self._changer)
         fault, explanation, source = None, "", None
         while not self._make_moves(writer) and agent:
             try:

@@ -10,7 +10,7 @@ import numpy as np
 from powargrid_lab.engine.layout import Ints
 from powargrid_lab.engine.names import Tile
 from powargrid_lab.errors import ArgumentError, unknown
-from powargrid_lab.players.lua.probes import Request
+from powargrid_lab.players.searches import Request
 from powargrid_lab.tools.pathlab.console import Console
 from powargrid_lab.tools.pathlab.settings import Settings
 from powargrid_lab.util.arguments import in_order, is_number, is_several, whole_number
@@ -28,7 +28,6 @@ class Board(ABC):
     """
 
     BRUSHES: ClassVar[tuple[str, ...]]
-    SLIDERS: ClassVar[tuple[str, ...]]
 
     name: str
     usual: Settings
@@ -43,6 +42,11 @@ class Board(ABC):
     @abstractmethod
     def shape(self) -> tuple[int, int]:
         """`(height, width)`."""
+
+    @property
+    @abstractmethod
+    def sliders(self) -> list[str]:
+        """The settings that the widget has sliders for."""
 
     @property
     @abstractmethod

@@ -1,6 +1,5 @@
 """Making a board from the match, map, file or array that a user gives the lab."""
 
-import re
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,39 +10,39 @@ from powargrid_lab.api.match import Match
 from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.maps.map_files import load_map
 from powargrid_lab.engine.names import Tile
-from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
-from powargrid_lab.play import locating
+from powargrid_lab.play.cursor import Cursor
 from powargrid_lab.play.setup import Setup
-from powargrid_lab.play.timeline import Moment
 from powargrid_lab.players.ai import AI
+from powargrid_lab.players.search_change import OWNER_COSTS
+from powargrid_lab.players.searches import AskedSearch
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.grids import as_numbers
 from powargrid_lab.search.moving_ai import read_map
 from powargrid_lab.search.searcher import Searcher, describe_bad_value
+from powargrid_lab.tools.pathlab import origin
 from powargrid_lab.tools.pathlab.board import Board, tiles_of
 from powargrid_lab.tools.pathlab.game_board import GameBoard
 from powargrid_lab.tools.pathlab.grid_board import GridBoard
-from powargrid_lab.tools.pathlab.settings import HIGHEST, Settings
+from powargrid_lab.tools.pathlab.settings import Settings
 from powargrid_lab.util import bundled
-from powargrid_lab.util.arguments import is_several, whole_number
+from powargrid_lab.util.arguments import is_several
 
 MAX_GRID_TILES = 2048 * 2048
 GRID_SETTINGS = Settings(own_cost=1, empty_cost=3, enemy_cost=20, jitter=0, heuristic_weight=1)
 
 
-def open_board(source: object, at: Any, player: int | None) -> Board:
-    if isinstance(source, Match):
-        moment = locating.moment_of(source.cursor.timeline, source.cursor.moment, at)
-        if source.cursor.timeline.position(moment).result:  # nobody plans once the game is over
-            moment = Moment(moment.turn - 1)
-        return _game(source.cursor.record.setup, source.cursor.timeline.position(moment), moment, player)
-    if at is not None:
-        raise ArgumentError("at= is a moment of a match, so it needs a Match.")
+def open_board(source: object, at: Any, player: int | None, search: Any) -> Board:
+    if isinstance(source, Match | Cursor):
+        cursor = source if isinstance(source, Cursor) else source.cursor
+        if search is not None and (at is not None or player is not None):
+            raise ArgumentError("search= says when and whose the search is, so it takes no at= or player=.")
+        found = origin.at_moment(cursor, at, player) if search is None else origin.numbered(cursor, search)
+        return GameBoard.opened(found, cursor.record.setup)
+    if at is not None or search is not None:
+        raise ArgumentError(f"{'search' if at is None else 'at'}= is a part of a match, so it needs a Match.")
     if isinstance(source, Map) or (isinstance(source, str | PathLike) and Path(source).suffix.lower() != ".map"):
-        board = load_map(source)
-        setup = Setup.checked(board, [_skirmish()] * len(board.seats), seed=0)
-        return _game(setup, setup.start(), Moment(0), player)
+        return _first_turn(load_map(source), player)
     if player is not None:
         raise ArgumentError("player= needs a match or a map; a plain grid has no players.")
     if isinstance(source, str | PathLike):
@@ -51,32 +50,20 @@ def open_board(source: object, at: Any, player: int | None) -> Board:
     return _grid("Grid", source)
 
 
-def _skirmish() -> AI:
-    return AI(bundled.AI_SCRIPTS / "skirmish.lua")
-
-
-def _game(setup: Setup, state: State, moment: Moment, player: int | None) -> GameBoard:
-    """If a `skirmish` sits in the seat, the lab starts from its parameters."""
-    seat = state.mover if player is None else whole_number("player", player, 0, len(setup.ais) - 1)
-    if not state.each_player("alive")[seat]:
-        raise ArgumentError(f"Player {seat} is out of the game by then.")
-    state.games["mover"] = seat
-    base, sitting = _skirmish(), setup.ai_at(seat, *moment)
-    if sitting.script.digest == base.script.digest:
-        params: dict[str, Any] = sitting.params
-        base = AI(base, **params)
-    values: dict[str, Any] = {name: parameter.default for name, parameter in base.parameters.items()} | base.params
-    forbidden = (Tile(int(x), int(y)) for x, y in re.findall(r"(\d+)\s*,\s*(\d+)", values["forbidden"]))
-    return GameBoard(
-        name=f"{setup.map.name}, round {state.round}, player {seat}",
-        usual=Settings(**{name: values[name] for name in HIGHEST}),
-        seed=setup.seed,
-        forbidden=tuple(tile for tile in forbidden if tile.x < state.width and tile.y < state.height),
-        state=state,
-        base=base,
-        setup=setup,
-        seat_seed=setup.seed_at(seat, *moment),
-    )
+def _first_turn(map: Map, player: int | None) -> GameBoard:
+    """The plan of `skirmish`. Where it has nothing to head for, it makes none, and the search has no goals yet."""
+    skirmish = AI(bundled.AI_SCRIPTS / "skirmish.lua")
+    setup = Setup.checked(map, [skirmish] * len(map.seats), seed=0)
+    state = setup.start()
+    seat = state.games["mover"] = origin.checked_seat(state, player)
+    seed = setup.seed_at(seat, 0)
+    found = origin.in_position(skirmish, state, seat, seed, setup.budget)
+    if found is None or found.search.purpose != origin.MAIN_PURPOSE:
+        own, empty, enemy, jitter = (float(skirmish.parameters[name].default) for name in (*OWNER_COSTS, "jitter"))
+        starts = np.flatnonzero(state.tiles["owner"] == seat).astype(np.int64).tobytes()
+        blank = AskedSearch(origin.MAIN_PURPOSE, seat, 0, b"", seed, b"", None, starts, goals=b"", jitter=jitter)
+        found = origin.Origin(skirmish, blank.by_owner(state, own, empty, enemy), setup.budget)
+    return GameBoard.opened(found, setup)
 
 
 def _grid(name: str, values: object) -> GridBoard:

@@ -8,7 +8,7 @@ import numpy as np
 
 from powargrid_lab.engine.layout import Ints, Records
 from powargrid_lab.engine.names import Tile
-from powargrid_lab.players.lua.probes import Request
+from powargrid_lab.players.searches import Request
 from powargrid_lab.search.astar import EXPANDED, Floats
 from powargrid_lab.search.remaining import remaining
 from powargrid_lab.search.searcher import Searcher
@@ -155,7 +155,9 @@ class FinishedSearch(Independent):
     def summary(self) -> str:
         work = f"{self.expanded:,} expanded"
         if not len(self.route):
-            return f"no path · {work}"
+            limit = self.request.options.get("limit", math.inf)
+            within = f" within a cost of {limit:g}" if limit < math.inf else ""
+            return f"no path{within} · {work}" if len(self.request.goals) else f"no goal: all tiles{within} · {work}"
         if self.cost == math.inf:
             return f"not a valid path · {work}"
         gap = f"{self.gap:.1%} above optimal" if self.gap >= SMALL_GAP else "within 0.1% of optimal"

@@ -1,6 +1,6 @@
-"""A position of the game. Its searches are the ones that the AI asks for when it is put there."""
+"""A position of the game. Its searches are the ones that its AI asks for there."""
 
-import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,12 +16,15 @@ from powargrid_lab.engine.state import State
 from powargrid_lab.play.setup import Setup
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.brain import Brain
-from powargrid_lab.players.log import Message
-from powargrid_lab.players.lua.probes import Request
+from powargrid_lab.players.lua import probes
+from powargrid_lab.players.search_change import FIELD_COSTS, JOBS, SearchChange
+from powargrid_lab.players.search_changer import SearchChanger, numbers_of
+from powargrid_lab.players.searches import AskedSearch, Request, numbers_in
 from powargrid_lab.search.searcher import Searcher
 from powargrid_lab.tools.pathlab import scripts
 from powargrid_lab.tools.pathlab.board import Board, Tiles, tiles_of
 from powargrid_lab.tools.pathlab.console import Console
+from powargrid_lab.tools.pathlab.origin import Origin
 from powargrid_lab.tools.pathlab.settings import Settings
 from powargrid_lab.views.scenes import scene
 from powargrid_lab.views.scenes.records import Ground
@@ -41,15 +44,43 @@ class Reach(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GameBoard(Board):
-    """`base` is the AI before the lab changed it, and `setup` the kind of match that the position is from."""
+    """`origin` is the search that the lab opened on, and `setup` the kind of match that it is from."""
 
     BRUSHES = ("rock", "water", "enemy", "own", "forbidden", "erase")
-    SLIDERS = ("own_cost", "empty_cost", "enemy_cost", "jitter", "heuristic_weight")
 
     state: State
-    base: AI
+    origin: Origin
     setup: Setup
     seat_seed: int
+
+    @classmethod
+    def opened(cls, origin: Origin, setup: Setup) -> Self:
+        """The settings begin as the AI has them, with any change that an earlier lab made."""
+        ai, search, state = origin.ai, origin.search, State(origin.search.memory)
+        change = next((each for each in ai.changes if each.purpose == search.purpose), SearchChange(search.purpose))
+        plain, python = _plain_settings(search), ai.thawed().python
+        cost, heuristic = (
+            scripts.function_in(change.lua[job], job) if job in change.lua else python.get(change.python_name(job))
+            for job in JOBS
+        )
+        numbers: dict[str, Any] = {name: value for name, value in change.numbers.items() if name in plain.numbers}
+        forbidden = [*_forbidden_by_parameter(ai), *(Tile(x, y) for x, y in change.forbidden)]
+        whose = "" if search.player == state.mover else f" for player {search.player}"
+        asker = f"{ai.label} (player {state.mover})"
+        return cls(
+            name=f"{setup.map.name}, round {state.round}: {search.purpose}{whose}, by {asker}",
+            usual=replace(plain, cost_function=cost, heuristic=heuristic, **numbers),
+            seed=setup.seed,
+            forbidden=tuple(tile for tile in forbidden if tile.x < state.width and tile.y < state.height),
+            state=state,
+            origin=origin,
+            setup=setup,
+            seat_seed=search.seed,
+        )
+
+    @property
+    def sliders(self) -> list[str]:
+        return list(self.usual.numbers)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -64,41 +95,69 @@ class GameBoard(Board):
         return scene.pieces(self.state)
 
     def ai(self, settings: Settings) -> AI:
-        """The base AI, advancing as `settings` say and keeping off the forbidden tiles."""
-        greedy = settings.heuristic_weight == math.inf
-        wanted = {name: value for name, value in settings.numbers.items() if value < math.inf}
-        usual = {name: parameter.default for name, parameter in self.base.parameters.items()} | self.base.params
-        changes: dict[str, Any] = {
-            k: v for k, v in (wanted | {"forbidden": _text(self.forbidden)}).items() if v != usual[k]
-        }
-        ai = AI(self.base, **changes)
-        if not greedy and settings.cost_function is None and settings.heuristic is None:
-            return ai
-        label = f"skirmish({settings.describe(self.usual).removeprefix('A*, ')})"
-        return AI.of(scripts.brain("lab_ai", settings, ai.params), "skirmish", label)
+        """The AI, with `settings` and the forbidden tiles in its searches of this purpose.
+
+        One that has a parameter for forbidden tiles is given them there, so that it keeps off them altogether.
+        """
+        ai = self.origin.ai
+        if not _has_forbidden_parameter(ai):
+            return self._changed(ai, settings, self.forbidden)
+        if set(self.forbidden) != set(_forbidden_by_parameter(ai)):
+            ai = AI(ai, forbidden=" ".join(f"{x},{y}" for x, y in self.forbidden))
+        return self._changed(ai, settings, ())
+
+    def _changed(self, ai: AI, settings: Settings, forbidden: Tiles) -> AI:
+        plain, functions = _plain_settings(self.origin.search), settings.functions.items()
+        words = settings.describe(plain).split(", ")[settings.heuristic_weight == plain.heuristic_weight :]
+        change = SearchChange(
+            purpose=self.origin.search.purpose,
+            numbers={name: value for name, value in settings.numbers.items() if value != getattr(plain, name)},
+            forbidden=forbidden,
+            lua={job: scripts.script("on_game", job, source) for job, source in functions if isinstance(source, str)},
+            words=", ".join([*words, f"{len(forbidden)} forbidden"] if forbidden else words),
+        )
+        return ai.with_change(change, {job: function for job, function in functions if callable(function)})
 
     def request(self, settings: Settings, console: Console) -> Request:
-        ai = self.ai(settings)
-        found = self._advances(ai, console) if self.goals is None else []
-        if not found:  # with nowhere to shoot from, the AI does not search at all
-            params = ai.params | {"goals": _text(self.goals or ())}
-            found = self._advances(scripts.brain("to_goals", settings, params), console)
-        return found[0] if self.starts is None else found[0]._replace(starts=self.numbers(self.starts))
+        search = self._asked._replace(seed=self.seat_seed)
+        if self.starts is not None:
+            search = search._replace(starts=self.numbers(self.starts).tobytes())
+        if self.goals is not None:
+            search = search._replace(goals=self.numbers(self.goals).tobytes(), flood=False)
+        ai = AI(self.origin.ai)
+        ai.python, ai.snapshot, ai.changes = {}, None, ()  # the agent's own code is not needed, and is slow to copy
+        changer = SearchChanger(self._changed(ai, settings, self.forbidden), self.setup.budget, console.add)
+        request = changer.changed(search).request()
+        if self._is_painted and not self.origin.can_be_asked_again:
+            kept = "starts and goals" if search.owner_costs else "starts, goals and costs"
+            console.warning = console.warning or (
+                f"This search depends on what the AI did before it, so its {kept} are those of the board as it was."
+            )
+        return request
 
-    def _advances(self, ai: Brain, console: Console) -> list[Request]:
-        def hear(messages: list[Message]) -> None:
-            """The AI plans again after acting, but only its first plan is on show."""
-            console.add([message for message in messages if message.step == messages[0].step])
+    @property
+    def _is_painted(self) -> bool:
+        return bytes(self.state.memory) != self.origin.search.memory
 
-        found = scripts.searches(ai, self.state, self.seat_seed, self.setup.budget, hear)
-        return [request for request in found if request.purpose == "advance"]
+    @cached_property
+    def _asked(self) -> AskedSearch:
+        """The AI's search on the board as it is now. It does not avoid the tiles that `forbidden` stands for."""
+        search = self.origin.search
+        if self._is_painted:
+            search = search._replace(memory=bytes(self.state.memory))
+            if search.owner_costs:
+                search = search.by_owner(self.state, *search.owner_costs)
+            if self.origin.can_be_asked_again:  # an AI with nowhere to go does not search at all
+                search = self.origin.asked_again(self.state) or search._replace(goals=b"")
+        listed = self.numbers(tile for tile in _forbidden_by_parameter(self.origin.ai) if tile.x < self.state.width)
+        return search._replace(avoid=np.setdiff1d(numbers_in(search.avoid), listed).tobytes())
 
     @cached_property
     def reach(self) -> Reach:
         state = self.state.copy()
         state.games["power"][0, state.mover] += state.rules["line_cost"]  # with less, the AI does not look
         defender = Brain(scripts.script("defender"), {"max_claims": 0})
-        found = scripts.searches(defender, state, self.seat_seed, self.setup.budget)
+        found = [search.request() for search in probes.searches(defender, state, self.seat_seed, self.setup.budget)]
         searcher, steps = Searcher(state.width, state.height), np.full(len(state.tiles), np.inf)
         danger = np.zeros(len(state.tiles), bool)
         for flood in (request for request in found if request.purpose == "defend"):
@@ -151,8 +210,19 @@ class GameBoard(Board):
         return next(seat for seat, team in enumerate(teams) if alive[seat] and team != teams[self.state.mover])
 
 
-def _text(tiles: Tiles) -> str:
-    return " ".join(f"{x},{y}" for x, y in tiles)
+def _plain_settings(search: AskedSearch) -> Settings:
+    """The settings of a search that no lab has changed."""
+    numbers: dict[str, Any] = numbers_of(search) | dict.fromkeys(FIELD_COSTS, 0.0)
+    return Settings(**numbers)
+
+
+def _has_forbidden_parameter(ai: AI) -> bool:
+    return "shared/skirmisher/params.lua" in ai.script.files and "forbidden" in ai.parameters
+
+
+def _forbidden_by_parameter(ai: AI) -> list[Tile]:
+    text = str(ai.params.get("forbidden", "")) if "forbidden" in ai.params and _has_forbidden_parameter(ai) else ""
+    return [Tile(int(x), int(y)) for x, y in re.findall(r"(\d+)\s*,\s*(\d+)", text)]
 
 
 def _clear(state: State, places: Ints | int) -> None:

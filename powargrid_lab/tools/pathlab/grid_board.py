@@ -12,10 +12,12 @@ from powargrid_lab.engine import names as n
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import Piece, State
 from powargrid_lab.errors import ScriptError
+from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.budget import DEFAULT_INSTRUCTIONS, Budget
 from powargrid_lab.players.log import Message
-from powargrid_lab.players.lua.probes import Request
+from powargrid_lab.players.lua import probes
 from powargrid_lab.players.python.grids import checked_grid, describe_error
+from powargrid_lab.players.searches import Request
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.tools.pathlab import scripts
 from powargrid_lab.tools.pathlab.board import Board, Tiles, without
@@ -45,7 +47,6 @@ class GridBoard(Board):
     """`cost` is indexed `[y, x]`. The tiles of `enemies` cost `enemy_cost` instead."""
 
     BRUSHES = ("rock", "enemy", "forbidden", "erase")
-    SLIDERS = ("enemy_cost", "jitter", "heuristic_weight")
 
     cost: Floats
     plain_cost: float  # of a wall that has been erased
@@ -54,6 +55,10 @@ class GridBoard(Board):
     @property
     def shape(self) -> tuple[int, int]:
         return self.cost.shape[0], self.cost.shape[1]
+
+    @property
+    def sliders(self) -> list[str]:
+        return ["enemy_cost", "jitter", "heuristic_weight"]
 
     @cached_property
     def ground(self) -> Ground:
@@ -138,18 +143,22 @@ class _LuaAnswer(NamedTuple):
 def _in_lua(
     settings: Settings, cost: bytes, width: int, seed: int, enemies: tuple[int, ...], goals: tuple[int, ...]
 ) -> _LuaAnswer:
-    """The values of the one Lua function in `settings`; `lua/grid.lua` is the other half."""
+    """The values of the one Lua function in `settings`; `lua/on_grid.lua` is the other half."""
     values = np.frombuffer(cost).tolist()
     lists: dict[str, Any] = {"values": values, "enemies": enemies, "goals": goals}
     params: dict[str, Any] = {name: " ".join(map(repr, numbers)) for name, numbers in lists.items()}
-    params |= {"job": "heuristic" if settings.cost_function is None else "costs", "width": width}
+    job = "heuristic" if settings.cost_function is None else "cost"
+    function = Brain(
+        scripts.script("on_grid", job, settings.functions[job]),
+        params | settings.numbers | {"job": job, "width": width},
+    )
     plants = [Piece(seat, 0, seat, "plant") for seat in (0, 1)]
     stand_in = State.new(["." * STAND_IN_SIDE] * STAND_IN_SIDE, [0, 1], plants, Rules())
     budget = Budget(DEFAULT_INSTRUCTIONS + INSTRUCTIONS_FOR_A_TILE * len(values), megabytes=512)
     messages: list[Message] = []
     try:
-        batches = scripts.searches(scripts.brain("grid", settings, params), stand_in, seed, budget, messages.extend)
+        batches = probes.searches(function, stand_in, seed, budget, messages.extend)
     except ScriptError as error:
         return _LuaAnswer(np.empty(0), messages, str(error))
-    found = np.concatenate([batch.cost for batch in batches if batch.purpose == "grid"])
+    found = np.concatenate([np.frombuffer(batch.cost) for batch in batches if batch.purpose == "grid"])
     return _LuaAnswer(found[: len(values)], messages)

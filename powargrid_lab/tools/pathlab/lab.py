@@ -14,11 +14,12 @@ from powargrid_lab.players.ai import AI, AILike
 from powargrid_lab.tools.pathlab import scenes
 from powargrid_lab.tools.pathlab.board import tiles_of, without
 from powargrid_lab.tools.pathlab.board_sources import open_board
+from powargrid_lab.tools.pathlab.contest import Contest
 from powargrid_lab.tools.pathlab.experiment import NAMES, Experiment
 from powargrid_lab.tools.pathlab.finished_search import FinishedSearch
 from powargrid_lab.tools.pathlab.game_board import GameBoard, Reach
 from powargrid_lab.tools.pathlab.student_search import StudentSearch
-from powargrid_lab.tools.pathlab.trial import Trial, Watch
+from powargrid_lab.tools.pathlab.trial import Trial, TuningTrial
 from powargrid_lab.util.arguments import flag
 from powargrid_lab.util.copying import Independent
 from powargrid_lab.views.scenes.lab_records import LabScene
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from powargrid_lab.api.study_results import Comparison
+    from powargrid_lab.api.study_results import Comparison, Tuning
     from powargrid_lab.views.widgets.lab_widget import LabWidget
 
 
@@ -50,16 +51,22 @@ def _setting(part: str, name: str, doc: str) -> Any:
 
 
 class PathLab(Independent):
-    """The search that `skirmish` advances by, to watch and change: `PathLab(match)` or `PathLab("pass", enemy_cost=8)`.
+    """An AI's search, to watch and change: `PathLab(match, search=12)` or `PathLab("pass", enemy_cost=8)`.
 
-    `source` is a match, a map, a Moving AI `.map` file, or an array of costs indexed `[y, x]`. `at` is a moment
-    of a match, as in `Match.fork`, and `player` whose plan it is, by default the mover's. Every setting can be
-    given here, assigned later, or moved in the widget. A change that fails raises, and changes nothing.
+    `source` is a match, a map, a Moving AI `.map` file, or an array of costs indexed `[y, x]`. `search` is a row of
+    `match.searches`, or its number. Without it, the lab takes the main search of the mover, or of `player`, at the
+    moment `at`, as in `Match.fork`. On a map it takes the first plan of `skirmish`. Every setting can be given
+    here, assigned later, or moved in the widget. A change that fails raises, and changes nothing.
     """
 
     own_cost = _setting("settings", "own_cost", "What it costs to enter a tile of its own.")
     empty_cost = _setting("settings", "empty_cost", "What it costs to enter an empty tile.")
     enemy_cost = _setting("settings", "enemy_cost", "What it costs to enter an enemy's tile.")
+    avoid_fire = _setting("settings", "avoid_fire", "The cost of each point of damage from charged enemy weapons.")
+    avoid_threat = _setting("settings", "avoid_threat", "The cost of each point of damage that could come next turn.")
+    keep_to_territory = _setting("settings", "keep_to_territory", "The cost of a tile that only enemies can reach.")
+    seek_targets = _setting("settings", "seek_targets", "The cost of a tile from which a tower would hit nothing.")
+    seek_bottlenecks = _setting("settings", "seek_bottlenecks", "The cost of a tile that blocks no enemy route.")
     jitter = _setting("settings", "jitter", "The most noise that is added to a tile's cost.")
     heuristic_weight = _setting("settings", "heuristic_weight", "0 is Dijkstra, 1 is A*, and infinity is greedy.")
     cost_function = _setting("settings", "cost_function", "Lua source, a Python `f(position)` giving a grid, or None.")
@@ -76,13 +83,15 @@ class PathLab(Independent):
     mark_overestimates = _setting("look", "mark_overestimates", "Whether the heuristic's overestimates are marked.")
     defender = _setting("look", "defender", "Whether the enemy's reach is on show.")
 
-    def __init__(self, source: object, at: Any = None, *, player: int | None = None, **settings: object) -> None:
-        board = open_board(source, at, player)
+    def __init__(
+        self, source: object, at: Any = None, *, player: int | None = None, search: Any = None, **settings: object
+    ) -> None:
+        board = open_board(source, at, player, search)
         self._experiment = Experiment(board, board.usual).changed(settings)
         self._first_board = self._experiment.board
         self._lock = RLock()  # JupyterLab hands a widget's messages to another thread
         self._widget: LabWidget | None = None
-        self._trial: Trial | None = None
+        self._trial: Trial | TuningTrial | None = None
 
     def __getstate__(self) -> dict[str, object]:
         """The widget and any trial stay with this lab."""
@@ -170,12 +179,12 @@ class PathLab(Independent):
 
     @property
     def reach(self) -> Reach:
-        """Where the enemy can build next turn, as the AI's defence works it out: `.steps` and `.danger`."""
+        """Where the enemy can build next turn, as the defence of `skirmish` works it out: `.steps` and `.danger`."""
         return self._game("reach").reach
 
     @property
     def ai(self) -> AI:
-        """`skirmish` with the lab's costs, heuristic and forbidden tiles, for matches and tournaments."""
+        """The AI, with the lab's settings in all its searches of this purpose, for matches and tournaments."""
         return self._game("ai").ai(self._experiment.settings)
 
     def _game(self, what: str) -> GameBoard:
@@ -189,51 +198,62 @@ class PathLab(Independent):
     ) -> "Comparison | Trial":
         """Compare `lab.ai` with the unchanged AI, or another `opponent`, and return the `Comparison`.
 
-        They play whole games on the lab's map, without what was painted on it. `options` are those of `compare`,
-        such as `maps` and `games`. With `background=True` this returns a `Trial` at once.
+        They play whole games on the lab's map, without what was painted on it, and on the skirmish maps. `options`
+        are those of `compare`, such as `maps` and `games`. With `background=True` this returns a `Trial` at once.
         """
-        board = self._game("does_it_win")
         background = flag("background", background)
+        contest = self._contest("does_it_win", opponent, options)
+        return self._run(contest.trial(self._show_trial), background)
+
+    def tune(
+        self,
+        sliders: Sequence[str] | None = None,
+        opponent: "AILike | None" = None,
+        *,
+        trials: int = 30,
+        background: bool = False,
+        **options: Any,
+    ) -> "Tuning | TuningTrial":
+        """Search for the sliders that win most, and confirm the best on fresh seeds and generated maps.
+
+        `sliders` names those to vary, by default all the costs. The games are as in `does_it_win`, and `options` are
+        those of `pl.tune`, and `fresh_maps` and `fresh_games`. The lab stays as it is: use `lab.set(**tuning.best)`.
+        """
+        background = flag("background", background)
+        contest = self._contest("tune", opponent, options)
+        return self._run(contest.tuning(sliders, trials, self._show_trial), background)
+
+    def _contest(self, what: str, opponent: "AILike | None", options: dict[str, Any]) -> Contest:
+        self._game(what)
         self._rerun_python_functions()
-        ai = self.ai.frozen()
-        setup = board.setup
-        rival = AI(board.base, name="the unchanged AI") if opponent is None else opponent
-        maps = {setup.map.name.lower(): setup.map}  # the name sets the seeds, so a bundled map keeps its usual one
-        usual: dict[str, Any] = {"maps": maps, "rules": setup.rules, "budget": setup.budget, "progress": False}
+        return Contest(self._experiment, self._game(what), self._first_board, opponent, options)
 
-        def play(watch: Watch) -> "Comparison":
-            from powargrid_lab.api.studies import compare
-
-            return compare(ai, rival, watch=watch, **usual | options)
-
+    def _run(self, trial: Trial | TuningTrial, background: bool) -> Any:
         self._cancel()
-        trial = self._trial = Trial(ai.label, self._caveat(), play, self._show_trial)
+        self._trial = trial
         if background:
             trial.start()
             return trial
         trial.run()
         return trial.wait()
 
+    def _use_tuned(self) -> None:
+        """Move the sliders to the best of the latest tuning, whose verdict then still holds."""
+        with self._lock:
+            if isinstance(trial := self._trial, TuningTrial) and trial.result and not trial.outdated:
+                self.set(**trial.result.best)
+                trial.outdated = False
+                self._show_trial()
+
     def _rerun_python_functions(self) -> None:
-        """FinishedSearch again, because a function's globals may have changed since the last search."""
+        """Search again, because a function's globals may have changed since the last search."""
         with self._changing() as now:
             if now.settings.uses_python and not (fresh := now.on(now.board)).searches_like(now):
                 self._experiment = fresh
 
-    def _caveat(self) -> str | None:
-        board = self._game("does_it_win")
-        left_out = []
-        if board.pieces != self._first_board.pieces or board.ground != self._first_board.ground:
-            left_out.append("the terrain and pieces that you changed")
-        if board.starts is not None or board.goals is not None:
-            left_out.append("the starts and goals that you placed")
-        if not left_out:
-            return None
-        return f"The games begin on the map as it is, without {' or '.join(left_out)}."
-
     @property
-    def trial(self) -> Trial | None:
-        """The latest "Does it win?", from the button or from Python."""
+    def trial(self) -> Trial | TuningTrial | None:
+        """The latest "Does it win?" or "Tune", from the button or from Python."""
         return self._trial
 
     def _cancel(self) -> None:
@@ -260,6 +280,8 @@ class PathLab(Independent):
                 "reseed": lambda: self.set(seed=(self.seed + 1) % 10**9),
                 "pin": lambda: self.set(versus=vars(self._experiment.settings)),
                 "compare": lambda: self.does_it_win(background=True),
+                "tune": lambda: self.tune(background=True),
+                "use_tuned": self._use_tuned,
                 "cancel": self._cancel,
             }
             self._widget = LabWidget(lambda: self._scene(panes=True), actions)

@@ -64,7 +64,7 @@ def _controls(experiment: Experiment) -> Controls:
     starters = {"cost": "cost" if isinstance(board, GameBoard) else "grid_cost", "heuristic": "heuristic"}
     return {
         "brushes": board.BRUSHES,
-        "sliders": {name: value if (value := getattr(settings, name)) < math.inf else None for name in board.SLIDERS},
+        "sliders": {name: value if (value := getattr(settings, name)) < math.inf else None for name in board.sliders},
         "diagonal": board.diagonal,
         "versus": "student" if isinstance(versus, StudentSearch) else "pinned" if isinstance(versus, dict) else versus,
         "functions": {

@@ -113,6 +113,7 @@ class Heat(HeatCells):
 
 class Path(TypedDict):
     purpose: str
+    search: int  # counted within the turn
     tiles: list[Tile]
 
 

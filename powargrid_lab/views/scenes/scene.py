@@ -163,10 +163,11 @@ def drawings_at(timeline: Timeline, moment: Moment) -> list[records.Drawing]:
 
 def paths(log: TurnLog, step: int, width: int) -> list[Path]:
     """The latest route for each purpose, of those that the player had found after `step` actions."""
-    latest = {search.purpose: search.tiles for search in log.searches if search.step <= step and search.tiles}
+    found = [(number, search) for number, search in enumerate(log.searches) if search.step <= step and search.tiles]
+    latest = {search.purpose: (number, search.tiles) for number, search in found}
     return [
-        {"purpose": purpose, "tiles": [(tile % width, tile // width) for tile in tiles]}
-        for purpose, tiles in sorted(latest.items())[: len(ART["dashes"])]
+        {"purpose": purpose, "search": number, "tiles": [(tile % width, tile // width) for tile in tiles]}
+        for purpose, (number, tiles) in sorted(latest.items())[: len(ART["dashes"])]
         if len(tiles) > 1
     ]
 

@@ -1,8 +1,9 @@
 """The live board: the kernel's half of `web/controller/remote.js`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
+import anywidget
 import traitlets
 
 from powargrid_lab.errors import ArgumentError
@@ -25,11 +26,21 @@ class Branch(NamedTuple):
     reached: Callable[[], Moment]
 
 
+class Lab(Protocol):
+    """What a controller needs of the A* lab that it opens."""
+
+    @property
+    def widget(self) -> anywidget.AnyWidget: ...
+
+    def close(self) -> None: ...
+
+
 class Controller(Answering[ControllerRequest]):
     """A match to step through, rewind and question. Get one from `Match.controller()`.
 
     `moment` is the `(turn, step)` on show. Read it, observe it, or set it to any moment that the
     match has reached; a bare number is the start of that turn, and a row of a table is as in `Match.fork`.
+    `lab` is the `PathLab` that a click on a route has opened, or None.
     """
 
     _esm = assets.module("controller/controller.js")
@@ -43,9 +54,10 @@ class Controller(Answering[ControllerRequest]):
     _live = traitlets.Bool().tag(sync=True)
 
     moment: "traitlets.TraitType[Moment, object]" = traitlets.TraitType(Moment(0))
+    lab: Lab | None = None
 
     def __init__(self, branches: Sequence[Branch], commands: Mapping[str, Callable[..., Any]] | None = None) -> None:
-        """`commands` move the match on by an `action` or a `turn`, and `reload` or `retry` its scripts."""
+        """`commands` move the match on by an `action` or a `turn`, `reload` or `retry` it, and open a `lab`."""
         self._branches, self._commands = branches, commands or {}
         self._records = [branch.timeline.record for branch in branches]
         self._edition = 0  # goes up when a reload or a human's move outdates the turns that the browser holds
@@ -102,6 +114,8 @@ class Controller(Answering[ControllerRequest]):
             timeline, reached = self._branches[request["branch"]]
             moment = min(Moment(*request["moment"]), reached())  # a move may have been undone since it asked
             return field_scene.hundredths(timeline.position(moment), request["name"], request["seat"]).tolist()
+        if request["type"] == "lab":
+            return self._open_lab(request["search"])
         edition = self._edition
         if request["type"] == "turn":
             self._send_turn(request["branch"], request["number"])
@@ -110,6 +124,17 @@ class Controller(Answering[ControllerRequest]):
         elif request["type"] == "view":
             self._follow(request["moment"])
         return self._edition != edition
+
+    def _open_lab(self, search: list[int] | None) -> str | None:
+        """Put a lab on a search in place of the last one, and return the id by which the browser finds its widget."""
+        old, self.lab = self.lab, None if search is None else self._commands["lab"](search)
+        if old is not None:
+            old.close()
+        return None if self.lab is None else str(self.lab.widget.model_id)
+
+    def close(self) -> None:
+        self._open_lab(None)
+        super().close()
 
     def _follow(self, moment: list[int]) -> None:
         self._following = True

@@ -43,6 +43,13 @@ class ViewRequest(Request):
     moment: list[int]
 
 
+class LabRequest(Request):
+    """Asks for the A* lab on a search, given as its turn and its number in that turn. With None, closes the lab."""
+
+    type: Literal["lab"]
+    search: list[int] | None
+
+
 class HandRequest(Request):
     """A human's command. `act` comes with a `move`, and `hint` with an `ai`."""
 
@@ -53,7 +60,7 @@ class HandRequest(Request):
     ai: NotRequired[str]
 
 
-ControllerRequest: TypeAlias = TurnRequest | FieldRequest | CommandRequest | ViewRequest | HandRequest
+ControllerRequest: TypeAlias = TurnRequest | FieldRequest | CommandRequest | ViewRequest | LabRequest | HandRequest
 
 
 class ActionRequest(Request):

@@ -67,8 +67,11 @@ def test_a_lab_starts_from_the_parameters_of_the_skirmish_in_the_seat():
     assert shown(pl.PathLab(match)) == plan(match, len(match.turns) - 1)
 
 
-def test_with_only_sliders_moved_it_is_skirmish_with_parameters():
-    assert pl.PathLab("isle", enemy_cost=8).ai.identity == pl.AI("skirmish", enemy_cost=8).identity
+def test_with_only_sliders_moved_it_plays_as_skirmish_with_parameters():
+    ais = pl.PathLab("pass", enemy_cost=2, jitter=3).ai, pl.AI("skirmish", enemy_cost=2, jitter=3), "skirmish"
+    changed, by_parameters, usual = (pl.Match("pass", [ai, "skirmish"], seed=1).play().actions for ai in ais)
+    assert changed.equals(by_parameters)
+    assert not changed.equals(usual)
 
 
 def test_placing_the_ais_own_goals_by_hand_changes_nothing(match):

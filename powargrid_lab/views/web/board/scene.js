@@ -22,7 +22,7 @@
  *
  * @typedef {{colours: string[], ticks: [place: number, label: string][], log: boolean}} Legend
  * @typedef {{cells: [x: number, y: number, colour: string, dark: boolean, label: string][], legend: Legend}} Heat
- * @typedef {{purpose: string, tiles: Tile[]}} Path
+ * @typedef {{purpose: string, search: number, tiles: Tile[]}} Path
  * @typedef {[tile: Tile | null, option: string | null, score: number, terms: Record<string, number>,
  *   chosen: boolean, reason: string | null, number: number]} Candidate
  * @typedef {[chosen: boolean, reason: string | null]} Verdict

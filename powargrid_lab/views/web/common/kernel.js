@@ -6,12 +6,16 @@ import { make } from "./dom.js";
 /**
  * @typedef {{connect?: (listener: () => void) => void, disconnect?: (listener: () => void) => void}} Signal
  *
+ * @typedef {{el: HTMLElement, remove: () => void}} WidgetView
+ * @typedef {{kernel?: {disposed?: Signal}, get_model: (id: string) => Promise<unknown>,
+ *   create_view: (model: unknown) => Promise<WidgetView>}} WidgetManager
+ *
  * @typedef {object} Model What anywidget gives a widget.
  * @property {(trait: string) => any} get
  * @property {(event: string, listener: Function) => void} on
  * @property {(event: string, listener: Function) => void} off
  * @property {(message: object) => void} send
- * @property {{kernel?: {disposed?: Signal}}} [widget_manager]
+ * @property {WidgetManager} [widget_manager]
  *
  * @typedef {{type: string, id: string, value: unknown, error: string | null}} Reply
  */

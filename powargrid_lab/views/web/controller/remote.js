@@ -2,6 +2,7 @@
 
 import { KernelLink } from "../common/kernel.js";
 import { Viewer } from "../viewer/viewer.js";
+import { LabDock } from "./lab_dock.js";
 
 /**
  * @import { Moment, Turn } from "../board/scene.js"
@@ -54,11 +55,13 @@ export function remoteViewer(model, host) {
     else viewer.show(view.moment);
   });
 
+  const dock = new LabDock(model, kernel);
   const source = {
     branches: model.get("_settings").map((/** @type {unknown} */ _, /** @type {number} */ branch) => ({
       setting: () => model.get("_settings")[branch],
       progress: () => model.get("_progress")[branch],
       turn: (/** @type {number} */ number) => turn(branch, number),
+      openRoute: model.get("_live") ? dock.open.bind(dock) : undefined,
       /** @type {import("../viewer/fields.js").FieldSource} */
       field: async (name, seat, moment) => ({
         hundredths: await kernel.ask({ type: "field", branch, name, seat, moment }),
@@ -73,10 +76,12 @@ export function remoteViewer(model, host) {
   };
   const viewer = new Viewer(host, source, model.get("_view").moment);
   viewer.root.prepend(kernel.notice);
+  host.append(dock.root);
 
   function destroy() {
     kernel.destroy();
     viewer.destroy();
+    dock.destroy();
   }
   return { viewer, kernel, destroy };
 }

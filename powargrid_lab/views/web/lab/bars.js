@@ -1,4 +1,4 @@
-// The rows under the lab's boards: the key, the player of the search, and "Does it win?".
+// The rows under the lab's boards: the key, the player of the search, and "Does it win?" with "Tune".
 
 import { iconButton, make } from "../common/dom.js";
 import LAB_ART from "./art.json" with { type: "json" };
@@ -54,7 +54,7 @@ export function labKey({ look, board, panes }, [low, high]) {
     (searching || (valued && look.step !== null)) && entry("square", tint(LAB_ART.frontier, 1), "frontier"),
     panes.some((pane) => pane.blocked.length) && entry("square", tint(LAB_ART.blocked, 1), "blocked"),
     board.placed.starts && entry("disc", LAB_ART.start, "start"),
-    entry("diamond", LAB_ART.goal, board.placed.goals ? "goal" : "goal: a plant is in range"),
+    entry("diamond", LAB_ART.goal, board.placed.goals ? "goal" : "the AI’s goal"),
     overestimates && entry("triangle", LAB_ART.warning, "heuristic overestimates"),
     board.reach && entry("square", tint(LAB_ART.reach, 0), "enemy’s reach, in tiles to build"),
     board.reach && entry("square", tint(LAB_ART.reach, 1), "could hit a plant"),
@@ -164,16 +164,21 @@ export class TrialBar {
   #ask;
   #lua;
   #button;
+  #tune;
+  #use;
 
   /** @param {Ask} ask @param {LuaPanel} lua */
   constructor(ask, lua) {
     this.#ask = ask;
     this.#lua = lua;
-    const title = "Apply any Lua that you have typed, then play whole games on this map against the unchanged AI";
-    this.#button = textButton("", title, () => (this.#trial?.running ? ask("cancel") : this.#start()));
+    const title = "Apply any Lua that you have typed, then play whole games on several maps against the unchanged AI";
+    this.#button = textButton("", title, () => (this.#trial?.running ? ask("cancel") : this.#start("compare")));
+    const tuning = "Search for the sliders that win most, then try the best on fresh seeds and maps";
+    this.#tune = textButton("Tune", tuning, () => this.#start("tune"));
+    this.#use = textButton("Use these", "Move the sliders to the tuned values", () => ask("use_tuned"));
     const ticks = ["0", "50%", "100%"].map((text) => make("span", "", text));
     const scale = make("span", "lab-scale", this.#band, this.#dot, make("span", "lab-ticks", ...ticks));
-    this.root = make("div", "lab-trial", this.#button, scale, this.#text, this.#caveat);
+    this.root = make("div", "lab-trial", this.#button, this.#tune, scale, this.#text, this.#use, this.#caveat);
   }
 
   /** @param {Trial | null} trial */
@@ -187,11 +192,14 @@ export class TrialBar {
     const trial = this.#trial;
     if (!this.#lua.unapplied) this.#refusal = null;
     this.#button.textContent = trial?.running ? "Cancel" : "Does it win?";
+    this.#tune.hidden = Boolean(trial?.running);
+    this.#use.hidden = true;
+    this.root.dataset.scored = String(Boolean(trial?.scored));
     this.#caveat.textContent = "";
     if (this.#refusal) {
       this.#say("failed", this.#refusal);
     } else if (!trial) {
-      this.#say("none", "Play these settings against the unchanged AI.");
+      this.#say("none", "Play these settings against the unchanged AI, or tune them for winning.");
     } else if (trial.outdated || this.#lua.unapplied) {
       const advice = trial.running ? "Games with earlier settings are still being played." : "Play again to judge it.";
       this.#say("outdated", `The lab has changed. ${advice}`);
@@ -200,6 +208,7 @@ export class TrialBar {
       const [low, high] = trial.interval;
       this.#say(trial.verdict ?? "running", trial.text);
       this.#caveat.textContent = trial.caveat;
+      this.#use.hidden = !Object.keys(trial.best ?? {}).length;
       Object.assign(this.#band.style, { left: `${100 * low}%`, width: `${100 * (high - low)}%` });
       this.#dot.style.left = `${100 * trial.score}%`;
     }
@@ -211,12 +220,13 @@ export class TrialBar {
     this.#text.textContent = text;
   }
 
-  async #start() {
+  /** @param {"compare" | "tune"} action */
+  async #start(action) {
     if (this.#starting) return;
     this.#starting = true;
     const failed = await this.#lua.applyAll();
     this.#refusal = failed && `Not played: the ${failed.toLowerCase()} above failed. Mend it, or use the default.`;
-    if (!failed) await this.#ask("compare");
+    if (!failed) await this.#ask(action);
     this.#starting = false;
     this.refresh();
   }

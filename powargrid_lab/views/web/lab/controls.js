@@ -4,14 +4,25 @@ import { make } from "../common/dom.js";
 
 /** @import { Ask, LabScene } from "./scene.js" */
 
-/** Each slider has stops, so that one can reach both 0.001 and 1000. null is an infinite weight.
- * @type {Record<string, [label: string, stops: (number | null)[]]>} */
+const TILE_STOPS = [...stops(0, 10, 0.5), ...stops(11, 20, 1), null];
+const FIELD_STOPS = [...stops(0, 2, 0.25), ...stops(2.5, 10, 0.5), 12, 15, 20, 30, 50, 100];
+/** Each slider has stops, so that one can reach both 0.001 and 1000. null is infinity.
+ * @type {Record<string, [label: string, stops: (number | null)[], meaning?: string]>} */
 const SLIDERS = {
-  own_cost: ["Own tile", [...stops(0, 10, 0.5), ...stops(11, 20, 1)]],
-  empty_cost: ["Empty tile", [...stops(0, 10, 0.5), ...stops(11, 20, 1)]],
-  enemy_cost: ["Enemy tile", [...stops(0, 50, 1), 60, 70, 80, 100, 200, 500, 1000]],
+  own_cost: ["Own tile", TILE_STOPS],
+  empty_cost: ["Empty tile", TILE_STOPS],
+  enemy_cost: ["Enemy tile", [...stops(0, 50, 1), 60, 70, 80, 100, 200, 500, 1000, null]],
   jitter: ["Jitter", [0, 0.001, 0.01, 0.1, 0.2, 0.5, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 50, 100]],
   heuristic_weight: ["Heuristic weight", [...stops(0, 3, 0.1), ...stops(3.5, 6, 0.5), 7, 8, 10, 20, 100, null]],
+  avoid_fire: ["Avoid fire", FIELD_STOPS, "Added for each point of damage from enemy weapons that are charged now"],
+  avoid_threat: ["Avoid threat", FIELD_STOPS, "Added for each point of damage that enemies could do next turn"],
+  keep_to_territory: ["Keep to territory", FIELD_STOPS, "Added in full deep in enemy territory, and not in your own"],
+  seek_targets: [
+    "Seek targets",
+    FIELD_STOPS,
+    "Added in full where a tower would hit nothing, and less for each target",
+  ],
+  seek_bottlenecks: ["Seek bottlenecks", FIELD_STOPS, "Added in full on a tile that blocks none of the enemy’s routes"],
 };
 /** @type {[name: string, weight: number | null][]} */
 const ALGORITHMS = [
@@ -62,7 +73,9 @@ export class LabControls {
   /** @param {LabScene} scene @param {Ask} ask */
   constructor({ controls, board }, ask) {
     this.#ask = ask;
-    const costs = Object.keys(controls.sliders).filter((name) => name !== "heuristic_weight");
+    const names = Object.keys(controls.sliders);
+    const costs = names.filter((name) => name.endsWith("_cost") || name === "jitter");
+    const fields = names.filter((name) => SLIDERS[name][1] === FIELD_STOPS);
     const algorithms = choiceRow("Algorithm", ALGORITHMS, (value) => this.#set("heuristic_weight", value ?? "greedy"));
     const layers = choiceRow("Colour by", Object.entries(LAYER_NAMES), (value) => this.#set("layer", value));
     this.#updates.push((now) => algorithms.show(now.controls.sliders.heuristic_weight));
@@ -72,6 +85,7 @@ export class LabControls {
       "div",
       "lab-controls",
       section("Costs", reseed, ...costs.map((name) => this.#slider(name))),
+      fields.length > 0 && section("Add fields to the cost", null, ...fields.map((name) => this.#slider(name))),
       section(
         "Search",
         null,
@@ -103,7 +117,7 @@ export class LabControls {
 
   /** @param {string} name */
   #slider(name) {
-    const [label, values] = SLIDERS[name];
+    const [label, values, meaning = ""] = SLIDERS[name];
     const range = Object.assign(make("input", ""), { type: "range", max: values.length - 1, ariaLabel: label });
     const box = Object.assign(make("input", "lab-number"), { inputMode: "decimal", ariaLabel: `${label}, exactly` });
     const row = make("div", "lab-slider", make("span", "", label), range, box);
@@ -112,7 +126,7 @@ export class LabControls {
     };
     range.oninput = () => {
       display(values[range.valueAsNumber]);
-      this.#set(name, values[range.valueAsNumber] ?? "greedy");
+      this.#set(name, values[range.valueAsNumber] ?? (name === "heuristic_weight" ? "greedy" : "blocked"));
     };
     box.onchange = () => {
       this.#set(name, box.value.trim() && Number.isFinite(Number(box.value)) ? Number(box.value) : box.value);
@@ -125,7 +139,7 @@ export class LabControls {
       if (!box.matches(":focus")) display(value);
       const unused = name.endsWith("_cost") && controls.functions.cost.language === "python";
       row.classList.toggle("pg-lab-unused", unused);
-      row.title = unused ? "The Python cost function sets the costs" : "";
+      row.title = unused ? "The Python cost function sets the costs" : meaning;
     });
     return row;
   }

@@ -33,7 +33,7 @@
  * @typedef {{layer: string, step: number | null, arrows: boolean, mark_overestimates: boolean,
  *   defender: boolean}} Look
  * @typedef {{running: boolean, outdated: boolean, verdict: string | null, text: string, caveat: string | null,
- *   score: number, interval: number[]}} Trial
+ *   scored: boolean, score: number, interval: number[], best?: Record<string, number> | null}} Trial
  * @typedef {{ground: Ground, board: LabBoard, controls: Controls, look: Look, panes: Pane[],
  *   trial: Trial | null, variable: string}} LabScene
  *

@@ -84,7 +84,7 @@ export function marksKey(chosen, paths) {
     const sample = make("span", "dashes");
     const stripes = `currentColor 0 ${dash + 2}px, transparent 0 ${dash + gap}px`;
     sample.style.background = `repeating-linear-gradient(to right, ${stripes})`;
-    return make("span", "", sample, purpose);
+    return make("span", "route", sample, purpose);
   });
   return make("div", "key", chosen && make("span", "", make("span", "frame"), "chosen"), ...entries);
 }

@@ -8,6 +8,7 @@
  * @property {() => Progress} progress
  * @property {(number: number) => Promise<Turn>} turn
  * @property {import("./fields.js").FieldSource} field
+ * @property {(turn: number, search: number) => unknown} [openRoute] shows a turn's search in the A* lab
  *
  * @typedef {object} Source Where a match, or two, come from: a kernel, or the page itself.
  * @property {Branch[]} branches

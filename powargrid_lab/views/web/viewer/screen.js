@@ -65,12 +65,14 @@ export class MatchScreen {
   #root;
   #board;
   #onPick;
+  #openRoute;
 
   /** @param {HTMLElement} root @param {import("./playhead.js").Branch} branch
    * @param {(decision: Decision | null) => void} onPick */
   constructor(root, branch, onPick) {
     const setting = branch.setting();
     this.#root = root;
+    this.#openRoute = branch.openRoute;
     this.#shown = /** @type {Shown} */ ({ setting, turn: null, done: 0, decisions: [], result: null });
     this.position = setting.start;
     this.#onPick = onPick;
@@ -232,6 +234,31 @@ export class MatchScreen {
     } else {
       this.#caption.replaceChildren(make("span", "muted", "The start of the match"));
     }
+    this.#offerRoutes();
+  }
+
+  /** The routes on show that can be opened in the A* lab. Those of a hint are in no match. */
+  get #routes() {
+    return this.#openRoute && !this.#beforeHint ? ((this.#weighed ?? this.#step)?.paths ?? []) : [];
+  }
+
+  /** @param {import("../board/scene.js").Path | undefined} route */
+  #open(route) {
+    if (route && this.#shown.turn) this.#openRoute?.(this.#shown.turn.number, route.search);
+  }
+
+  /** Makes a button of each route's entry in the key. */
+  #offerRoutes() {
+    const entries = this.#caption.querySelectorAll(".pg-route");
+    for (const [i, route] of this.#routes.entries()) {
+      Object.assign(entries[i], {
+        role: "button",
+        tabIndex: 0,
+        title: "Open this search in the A* lab",
+        onclick: () => this.#open(route),
+        onkeydown: (/** @type {KeyboardEvent} */ { key }) => void (key === "Enter" && this.#open(route)),
+      });
+    }
   }
 
   #inspect() {
@@ -292,6 +319,10 @@ export class MatchScreen {
     canvas.onclick = (event) => {
       const tile = this.#board.tileAt(event);
       const taken = this.layer?.click(tile, event);
+      // On a heatmap, a click is for a tile's scores.
+      if (!this.layer && !this.decision) {
+        this.#open(this.#routes.find(({ tiles }) => tiles.some((each) => sameTile(each, tile))));
+      }
       // The click that brings the keys here is not about the tile.
       if (taken || hadFocus) this.#pinned = taken || sameTile(tile, this.#pinned) ? null : tile;
       this.#root.focus({ preventScroll: true });

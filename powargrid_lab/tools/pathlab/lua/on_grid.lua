@@ -9,7 +9,6 @@ local paths = require "paths"
 local P = require "skirmisher.params"
 
 require("params").declare {
-  job = { default = "costs" },
   width = { default = 1 },
   values = { default = "" },
   enemies = { default = "" },
@@ -65,7 +64,7 @@ package.loaded.ailib = {
 }
 
 function turn()
-  local valueOf, goals = require("lab_search")[P.job], {}
+  local valueOf, goals = require "user_function", {}
   local what, blank = "cost", math.huge
   if P.job == "heuristic" then what, blank = "heuristic", 0 end
   for i, number in ipairs(numbers(P.goals)) do goals[i] = tileNumbered(number) end

@@ -1,11 +1,7 @@
--- The costs, heuristic and weight that were set in the lab, as fields of a request to paths.find.
+-- The cost function or the heuristic that was written in the lab, with a check of what it returns.
 -- luacheck: read globals Debug
 
-local P = require("params").declare {
-  costs_from = { default = "default", choices = { "default", "lua", "python" }, description = "What sets tile costs" },
-  heuristic_from = { default = "default", choices = { "default", "lua", "python" }, description = "What estimates" },
-  greedy = { default = false, description = "Follow the heuristic alone" },
-}
+local P = require("params").declare { job = { default = "cost", choices = { "cost", "heuristic" } } }
 
 -- The text in the lab's editor is a module, which returns its function or defines it as a global.
 local function fromLua(job)
@@ -35,16 +31,5 @@ local function checkedEstimate(tile, estimate)
     .. tostring(estimate) .. ". Is a `return` missing?", 0)
 end
 
-local function chosen(job, language)
-  if language == "lua" then
-    local valueOf, checked = fromLua(job), job == "cost" and checkedCost or checkedEstimate
-    return function(tile, goals) return checked(tile, valueOf(tile, goals)) end
-  end
-  return language == "python" and "python" or nil
-end
-
-return {
-  costs = chosen("cost", P.costs_from),
-  heuristic = chosen("heuristic", P.heuristic_from),
-  weight = P.greedy and math.huge or nil,
-}
+local valueOf, checked = fromLua(P.job), P.job == "cost" and checkedCost or checkedEstimate
+return function(tile, goals) return checked(tile, valueOf(tile, goals)) end
