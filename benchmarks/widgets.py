@@ -9,6 +9,7 @@ import numpy as np
 import powargrid_lab as pl
 from benchmarks.timing import Row, rates
 from powargrid_lab.search.fields.table import FIELDS
+from powargrid_lab.players.search_change import FIELD_COSTS
 from powargrid_lab.tools.pathlab import scripts
 
 FRAME_MS = 16
@@ -21,6 +22,7 @@ def run() -> Iterator[Row]:
         match.step_turn()
     labs = {
         "default costs": {},
+        "all five fields mixed in": dict.fromkeys(FIELD_COSTS, 1),
         "Lua cost function": {"cost_function": scripts.source("starter_cost")},
         "Python cost function": {
             "cost_function": lambda position: np.select([position.own, position.enemy], [1, 20], 3)
