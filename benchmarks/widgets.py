@@ -8,8 +8,8 @@ import numpy as np
 
 import powargrid_lab as pl
 from benchmarks.timing import Row, rates
-from powargrid_lab.search.fields.table import FIELDS
 from powargrid_lab.players.search_change import FIELD_COSTS
+from powargrid_lab.search.fields.table import FIELDS
 from powargrid_lab.tools.pathlab import scripts
 
 FRAME_MS = 16
