@@ -135,7 +135,7 @@ def drawings(timeline: Timeline, until: Moment) -> Iterator[columns.DrawingRow]:
     width = timeline.record.start.width
     for played, steps in timeline.until(until):
         for drawing in played.log.drawings:
-            if drawing.step < steps:
+            if drawing.step < steps and drawing.tiles:
                 for tile, value in zip_longest(drawing.tiles, drawing.values):
                     yield columns.DrawingRow(
                         turn=played.number,

@@ -134,10 +134,10 @@ class Message(NamedTuple):
 
 class Drawing(NamedTuple):
     step: int
-    kind: str  # mark, path or grid; or state, which has only a name
+    kind: str  # mark, path or grid; or state, which has no tiles
     name: str
     tiles: list[int]
-    values: list[float]  # for a grid, one for each tile
+    values: list[float]  # for a grid, one for each tile; for a state, how many of the turn's decisions came before it
 
 
 class TurnLog(NamedTuple):

@@ -141,7 +141,7 @@ class Game(Queries):
 
     def show_state(self, name: object) -> None:
         """Name the state or branch that you are in, for the controller and `match.states`, as `Debug.state` does."""
-        self._writer.draw("state", str(name)[:LONGEST_STATE], [], [])
+        self._writer.draw("state", str(name)[:LONGEST_STATE], [], [len(self._decisions)])
 
     def _decision_rows(self) -> list[Any]:
         return [decision._row() for decision in self._decisions]

@@ -197,6 +197,15 @@ class Message(TypedDict):
     player: int
 
 
+class NamedState(TypedDict):
+    """A state or branch that a script said it was in."""
+
+    player: int
+    name: str
+    step: int  # −1 if it was named in an earlier turn
+    decision: int  # the number of the first decision after it was named
+
+
 class Turn(TypedDict):
     number: int
     round: int
@@ -209,4 +218,5 @@ class Turn(TypedDict):
     decisions: list[Decision]
     grids: list[Grid]
     drawings: list[Drawing]
+    states: list[NamedState]
     console: list[Message]

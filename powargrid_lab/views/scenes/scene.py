@@ -28,6 +28,7 @@ from powargrid_lab.views.scenes.records import (
     Step,
     Turn,
 )
+from powargrid_lab.views.scenes.states import states
 
 EARLIER_MESSAGES = 20
 
@@ -122,6 +123,7 @@ def turn(timeline: Timeline, number: int) -> Turn:
         ],
         "grids": [grid(drawing, state.width) for drawing in played.log.drawings if drawing.kind == "grid"],
         "drawings": drawings(played.log, played.steps, state.width),
+        "states": states(timeline, number, first_decision),
         "console": _console(timeline, number),
     }
 

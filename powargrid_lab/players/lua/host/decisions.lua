@@ -57,6 +57,11 @@ function decisions.reset()
   end
 end
 
+-- How many this turn has started.
+function decisions.started()
+  return last - first + 1
+end
+
 local function stale(decision)
   if type(decision) ~= "number" then error("call a decision's functions with a colon: choice:add(...)", 0) end
   error("this decision belongs to an earlier turn; start a new one", 0)

@@ -57,6 +57,7 @@
  * @property {(Occasion & {columns: Candidates})[]} decisions
  * @property {Grid[]} grids
  * @property {Drawing[]} drawings
+ * @property {{player: number, name: string, step: number, decision: number}[]} states those from earlier turns first
  * @property {Message[]} console
  */
 

@@ -9,19 +9,23 @@ import { scoreOf } from "./weighting.js";
 
 /** @import { Candidate, Caption, Decision, Legend, Message, Path, Position, Scores, Setting } from "../board/scene.js" */
 
-/** @param {Setting} setting @param {Position} position */
-export function playersTable({ labels, teams }, { mover, power, income, alive }) {
+/** @param {Setting} setting @param {Position} position
+ * @param {Map<number, string>} states by seat; an empty one keeps its room, so that the panels below stay still */
+export function playersTable({ labels, teams }, { mover, power, income, alive }, states = new Map()) {
   const allied = new Set(teams).size < teams.length;
-  const rows = labels.map((label, seat) => {
+  const rows = labels.flatMap((label, seat) => {
     const team = allied && make("span", "muted", `team ${teams[seat]} `);
     const name = Object.assign(make("td", "name", seatBadge(seat), team, label), { title: label });
-    return make(
+    const row = make(
       "tr",
       `player ${seat === mover ? "mover" : ""} ${alive[seat] ? "" : "out"}`,
       name,
       make("td", "power", alive[seat] ? String(power[seat]) : "out"),
       make("td", "income", alive[seat] ? `+${income[seat]}` : ""),
     );
+    const state = states.get(seat);
+    if (state === undefined) return [row];
+    return [row, make("tr", "", Object.assign(make("td", "state", state), { colSpan: 3, title: state }))];
   });
   const head = make("tr", "", ...["Player", "Power", "Income"].map((text) => make("th", "", text)));
   return make("table", "", head, ...rows);

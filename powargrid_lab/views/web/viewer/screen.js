@@ -127,7 +127,7 @@ export class MatchScreen {
     const { turn, done } = this.#shown;
     [this.decision, this.#frame] = [decision, {}];
     this.position = turn ? positionAfter(turn, decision?.step ?? done) : this.#setting.start;
-    this.#players.replaceChildren(playersTable(this.#setting, this.position));
+    this.#players.replaceChildren(playersTable(this.#setting, this.position, this.#states));
     this.#orders.replaceChildren(ordersPanel(this.#setting, this.position) ?? "");
     this.#showStatus();
     this.#showDecisions();
@@ -178,6 +178,17 @@ export class MatchScreen {
 
   get #setting() {
     return this.#shown.setting;
+  }
+
+  /** By seat, the state in which the action or decision on show was made. */
+  get #states() {
+    const { turn, done } = this.#shown;
+    const [number, latestStep] = [this.decision?.number ?? Infinity, this.decision?.step ?? done - 1];
+    const states = new Map(turn?.states.map(({ player }) => [player, ""]));
+    for (const { player, name, step, decision } of turn?.states ?? []) {
+      if (step <= latestStep && decision <= number) states.set(player, name);
+    }
+    return states;
   }
 
   /** A script's marks and paths stay from when it draws them to the end of its turn. */

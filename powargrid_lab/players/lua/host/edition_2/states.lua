@@ -1,9 +1,9 @@
 -- What a script says that it is doing. The log keeps it as a drawing with no tiles.
 
 local import, setup = ...
-local Debug, guard, order = import "console", import "guard", import "order"
+local Debug, decisions, guard, order = import "console", import "decisions", import "guard", import "order"
 local draw, lock = setup.python.draw, setup.python.lock
-local sub, error, rawequal = string.sub, error, rawequal
+local format, sub, error, rawequal = string.format, string.sub, error, rawequal
 
 local COST, LONGEST = 500, 200
 
@@ -15,7 +15,7 @@ Debug.state = function(name, second)
   if name == nil then error("Debug.state needs a name", 0) end
   local text = sub(order.tostring(name), 1, LONGEST)
   guard.charge(COST)
-  draw("state", text, "", nil)
+  draw("state", text, "", format("%d", decisions.started()))
   lock()
 end
 
