@@ -1,6 +1,7 @@
 """`Runs`: the results of many matches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
@@ -12,13 +13,17 @@ from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.experiments import outcomes, paired, selecting, statistics, tables
 from powargrid_lab.experiments.arena import Arena
 from powargrid_lab.experiments.plan import Plan
+from powargrid_lab.experiments.provenance import Provenance
+from powargrid_lab.experiments.reproducing import Reproduction, reproduce
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.experiments.workers import Workers
 from powargrid_lab.play.cursor import Cursor
 from powargrid_lab.play.given_rows import Row
 from powargrid_lab.play.listing import printable
 from powargrid_lab.play.saving import reading
-from powargrid_lab.util.arguments import listed
+from powargrid_lab.players.ai import AILike
+from powargrid_lab.util.arguments import file_path, flag, listed
+from powargrid_lab.util.files import replacing
 
 if TYPE_CHECKING:
     from powargrid_lab.api.plotting import Plots
@@ -145,6 +150,43 @@ class Runs:
         fixture = self.plan.fixture(selecting.match_id(self._matches, match_id))
         _, moves = next(self.arena.store.moves([self.plan.key(fixture)]))
         return Match.from_cursor(Cursor(outcomes.rebuild(self.plan.setup(fixture), moves)))
+
+    @property
+    def provenance(self) -> list[Provenance]:
+        """The `date`, `call`, `system` and `versions` of each run that was made in this store, oldest first."""
+        return deepcopy(self.arena.store.history)
+
+    def reproduce(
+        self, agents: Mapping[str, AILike] | None = None, *, workers: int | None = None, progress: bool = True
+    ) -> Reproduction:
+        """Play the matches again from what is stored, and say whether they go the same way. The store is only read.
+
+        Python code is not stored, so a loaded run needs it back: `agents={"label": agent}`.
+        """
+        if not isinstance(agents, Mapping | None):
+            raise ArgumentError(f'agents must be a dict, such as {{"label": agent}}, not {agents!r}.')
+        arena = Arena(self.arena.store, Workers(workers), progress)
+        return reproduce(arena, self.plan, self._matches.match_id.tolist(), agents or {})
+
+    def report(
+        self,
+        path: str | PathLike[str],
+        *,
+        title: str = "Tournament",
+        replays: int | Iterable[int | Row] | None = None,
+        private: bool = False,
+    ) -> None:
+        """Write one web page that works offline: standings, figures, replays, and how the run was made.
+
+        `replays` chooses matches as for `table`; by default there are up to three. A `private` page has
+        names, results and moves, but nothing from the AIs' code: no errors, decisions, lines or messages.
+        """
+        from powargrid_lab.api import reporting
+
+        target = file_path(path, "report.html")
+        page = reporting.html(self, str(title), replays, flag("private", private))
+        with replacing(target) as file:
+            file.write(page)
 
     def _check_column(self, name: str) -> None:
         if not isinstance(name, str) or name not in self._results:

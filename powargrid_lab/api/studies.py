@@ -15,6 +15,7 @@ from powargrid_lab.experiments import comparing, statistics, sweeping, tuning
 from powargrid_lab.experiments.arena import Arena
 from powargrid_lab.experiments.plan import Plan
 from powargrid_lab.experiments.plan_builder import AIs, Handicaps, Maps, Variants, load_maps, make_plan
+from powargrid_lab.experiments.provenance import recorded
 from powargrid_lab.experiments.sequential import SequentialTest
 from powargrid_lab.experiments.store import Store
 from powargrid_lab.experiments.workers import Workers
@@ -31,6 +32,7 @@ StorePath = str | PathLike[str] | None
 FRESH_GAMES = 400  # the fewest games that confirm a winner
 
 
+@recorded
 def tournament(
     ais: AIs,
     maps: Maps = None,
@@ -59,6 +61,7 @@ def tournament(
         return _run(arena, plan, "tournament")
 
 
+@recorded
 def compare(
     ai: AILike,
     opponent: AILike,
@@ -104,6 +107,7 @@ def compare(
     return Comparison(test, Runs(plan, arena, used))
 
 
+@recorded
 def sweep(
     ai: AILike,
     values: Mapping[str, Sequence[object]],
@@ -138,6 +142,7 @@ def sweep(
     return Sweep(table, best, plan.entrants[label], confirmation, runs, by_map, grid, mirror)
 
 
+@recorded
 def tune(
     ai: AILike,
     parameters: Sequence[str] | Mapping[str, Sequence[object]] | None = None,

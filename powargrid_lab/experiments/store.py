@@ -11,6 +11,7 @@ import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import asdict
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
@@ -22,7 +23,9 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from powargrid_lab.errors import FileError
+from powargrid_lab.experiments import provenance
 from powargrid_lab.experiments.outcomes import Moves, Summary
+from powargrid_lab.experiments.provenance import Provenance
 from powargrid_lab.play.saving import check_version, reading
 from powargrid_lab.util.files import PARTIAL, replace_all, replacing, writing_to
 
@@ -58,6 +61,8 @@ class Store:
                 path, self._in_memory = os.devnull, True
         self.path = Path(path).expanduser().absolute()
         self.summaries: dict[str, Summary] = {}
+        self.history: list[Provenance] = []  # the runs that were made here, oldest first
+        self._this_run: Provenance | None = None  # until it has joined the history
         self._part_of: dict[str, Path] = {}
         self._unwritten: dict[str, Moves] = {}
         self._began = self._flushed = time.monotonic()
@@ -72,6 +77,7 @@ class Store:
     def writing(self) -> Iterator[None]:
         """Keep other runs out. The system lets go of the lock if this process is killed."""
         if self.temporary:
+            self.history.append(provenance.now())
             yield
             return
         with reading(self.path, "store"):
@@ -92,9 +98,18 @@ class Store:
                 for leftover in (*self.path.glob(PARTIAL), *(self.path / GAMES).glob(PARTIAL)):
                     leftover.unlink()
             self.scan(set_aside=True)
+            self._this_run = provenance.now()
+            if not self.history or self.history[-1].call != self._this_run.call:
+                self._record_this_run()
             yield
         finally:
             lock.release()
+
+    def _record_this_run(self) -> None:
+        """A repeated call is recorded only once it plays a match, so the date stays that of the results."""
+        if self._this_run:
+            self.history.append(self._this_run)
+            self._this_run = None
 
     def scan(self, set_aside: bool = False) -> None:
         """Read the summaries of the matches on disk. A file is named after its hash, which shows up damage."""
@@ -115,6 +130,7 @@ class Store:
                     raise FileError(f"{part} is damaged or cut short. Run the tournament again to replay its matches.")
 
     def add(self, key: str, summary: Summary, moves: Moves) -> None:
+        self._record_this_run()
         self._unwritten[key] = moves
         self.summaries[key] = summary
 
@@ -162,16 +178,19 @@ class Store:
                 yield key, Moves(*moves)
 
     def read_head(self) -> dict[str, Any]:
+        """Read `run.json`, and take the store's `history` from it."""
         with reading(self.path / HEAD, "store's description"):
             head: dict[str, Any] = json.loads((self.path / HEAD).read_bytes())
             check_version(self.path, head, FORMAT, VERSION)
+            self.history = [Provenance(**made) for made in head.get("history", [])]
             return head
 
     def publish(self, head: Mapping[str, object], tables: Mapping[str, pd.DataFrame]) -> None:
         """Describe the latest run, and write its tables for other programs to read."""
         if self.temporary:
             return
-        contents = {HEAD: json.dumps({"format": FORMAT, "version": VERSION, **head}).encode()}
+        history = [asdict(made) for made in self.history]
+        contents = {HEAD: json.dumps({"format": FORMAT, "version": VERSION, "history": history, **head}).encode()}
         contents |= {f"{name}.parquet": table.to_parquet(index=False) for name, table in tables.items()}
         replace_all({self.path / name: data for name, data in contents.items()})
 

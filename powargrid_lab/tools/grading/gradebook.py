@@ -10,6 +10,7 @@ from typing import TypedDict
 import pandas as pd
 
 from powargrid_lab import __version__
+from powargrid_lab.api.reporting import is_report
 from powargrid_lab.api.runs import Runs
 from powargrid_lab.api.studies import tournament
 from powargrid_lab.engine.maps.map_files import SKIRMISH_MAPS
@@ -48,6 +49,7 @@ LADDER: dict[str, tuple[str, _Params]] = {
     "wary_skirmish": ("skirmish", {"max_claims": 4}),
 }
 ONE_OF_EACH = 2 * len(LADDER) * len(SKIRMISH_MAPS)  # games: every rung, on every map, from both seats
+LEADERBOARD = "leaderboard.html"
 _NO_RESULTS = pd.DataFrame(columns=["game"])
 _FORMULA = r"(^|[;\r\n])(\s*[=+\-@])"  # in much of Europe, a spreadsheet starts a new cell at a semicolon
 _TEXTS = ["student", "id", "file", "graded", "problem", "notes"]
@@ -91,7 +93,7 @@ def grade(
 
     With `one`, or if `path` is a file, it is a single submission. `games` is for each student, a multiple
     of 40. `out` is by default beside `path`, with `-grades` added. Grading again plays only what has
-    changed. `round_robin` also plays everyone against everyone, for a class rating.
+    changed. `round_robin` also plays everyone against everyone, for a class rating and `leaderboard.html`.
     """
     one, round_robin = flag("one", one), flag("round_robin", round_robin)
     source = Path(file_path(path, "submissions")).expanduser().resolve()
@@ -125,9 +127,14 @@ def grade(
         rows.append(_row(submission, mine, runs) | {"seed": seed, "version": __version__, "page": page})
     table = pd.DataFrame(rows).astype(dict.fromkeys(_TEXTS[1:], "string"))
     if round_robin and len(ais) > 1:
-        ratings = _finished(tournament(ais, None, each, store=folder / "round_robin", **options)).ratings()
-        in_order = ratings[["score", "elo", "low", "high"]].reindex(list(map(_label, submissions)))
+        contest = _finished(tournament(ais, None, each, store=folder / "round_robin", **options))
+        contest.report(folder / LEADERBOARD, title="Class leaderboard", private=True)
+        in_order = contest.ratings()[["score", "elo", "low", "high"]].reindex(list(map(_label, submissions)))
         table = table.join(in_order.add_prefix("class_").reset_index(drop=True))
+    else:
+        with writing_to(folder / LEADERBOARD):
+            if is_report(folder / LEADERBOARD):  # it would show an earlier state of the class
+                (folder / LEADERBOARD).unlink()
     earlier = _write_csv(table, folder / GRADEBOOK)
     for stale in pages.written(folder / PAGES) - {folder / page for page in table.page}:
         with writing_to(stale):

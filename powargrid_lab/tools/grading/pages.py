@@ -3,9 +3,7 @@
 import re
 import unicodedata
 from hashlib import sha256
-from html import escape
 from pathlib import Path
-from string import Template
 
 import pandas as pd
 
@@ -15,10 +13,11 @@ from powargrid_lab.errors import FileError
 from powargrid_lab.experiments.plan import engine_version
 from powargrid_lab.tools.grading.submissions import Submission
 from powargrid_lab.util.files import replacing
+from powargrid_lab.views import report
+from powargrid_lab.views.report import Html
 
 MOST_ERRORS = 5
 _FINGERPRINT = re.compile(rb"<!doctype html><!-- ([0-9a-f]{64}) -->")
-_TEMPLATE = Template((Path(__file__).parent / "student.html").read_text(encoding="utf-8"))
 
 
 def file_name(student: str, id: str | None) -> str:
@@ -45,42 +44,48 @@ def write(path: Path, submission: Submission, results: pd.DataFrame, runs: Runs 
     fingerprint = sha256(repr(facts).encode()).hexdigest()
     if path.is_file() and _fingerprint(path) == fingerprint:
         return
-    parts = {"summary": "This submission could not be played.", "results": "", "replay": ""}
-    errors = [(submission.problem, "")] if submission.problem else []
-    if runs is not None and len(results):
-        parts["summary"] = f"Scored {results.score.mean():.1%} over {len(results)} games. A draw counts as half a win."
-        parts["results"], parts["replay"] = _results(results), _replay(results, runs)
-        faults = runs.matches.set_index("match_id").error[results.dropna(subset="fault").match_id].value_counts()
-        errors = [(str(text), f"<p>In {count} games:</p>") for text, count in faults.head(MOST_ERRORS).items()]
-    listed = "".join(f"{lead}<pre>{escape(text)}</pre>" for text, lead in errors)
-    page = _TEMPLATE.substitute(
-        parts,
-        fingerprint=fingerprint,
-        student=escape(submission.student),
-        notes="".join(f"<p>{escape(note)}</p>" for note in submission.notes),
-        version=__version__,
-        errors=listed and f"<h2>Errors</h2>{listed}",
-        command=escape(command),
-    )
+    played = runs if len(results) else None
+    summary = "This submission could not be played."
+    if played:
+        summary = f"Scored {results.score.mean():.1%} over {len(results)} games. A draw counts as half a win."
+    sections = [*map(report.paragraph, [summary, *submission.notes])]
+    if submission.problem:
+        sections.append(report.section("Errors", report.verbatim(submission.problem)))
+    if played:
+        sections += _about_the_games(results, played)
+    same_games = report.paragraph(f"With version {__version__} of the workbench, this plays the same games:")
+    sections.append(report.section("Check this yourself", same_games, report.verbatim(command)))
     with replacing(path) as file:
-        file.write(page.encode(errors="replace"))
+        file.write(report.document(submission.student, sections, fingerprint))
 
 
-def _results(results: pd.DataFrame) -> str:
+def _about_the_games(results: pd.DataFrame, runs: Runs) -> list[Html]:
+    """The sections, in order. `runs` has the whole class's matches, of which only those in `results` may be shown."""
+    return [_results(results), _errors(results, runs), _replay(results, runs)]
+
+
+def _results(results: pd.DataFrame) -> Html:
     table = results.groupby(["opponent", "map"], observed=True).score.mean().unstack()
     table.columns = table.columns.astype(str)
     table["all maps"] = table.mean(axis="columns")
-    table = table.rename_axis(index=None, columns=None)
-    return "<h2>Results</h2>" + table.to_html(float_format="{:.0%}".format, border=0)
+    return report.section("Results", report.table(table, dict.fromkeys(table.columns, ".0%")))
 
 
-def _replay(results: pd.DataFrame, runs: Runs) -> str:
+def _errors(results: pd.DataFrame, runs: Runs) -> Html:
+    faults = runs.matches.set_index("match_id").error[results.dropna(subset="fault").match_id].value_counts()
+    parts = []
+    for text, count in faults.head(MOST_ERRORS).items():
+        parts += [report.paragraph(f"In {count} games:"), report.verbatim(str(text))]
+    return report.section("Errors", *parts)
+
+
+def _replay(results: pd.DataFrame, runs: Runs) -> Html:
     """A fault if there was one, or else a loss to the weakest opponent that won: it has the most to teach."""
     worst = results.assign(sound=results.fault.isna()).sort_values(["sound", "score", "opponent"]).iloc[0]
     what = {0: "A loss", 0.5: "No losses. A draw", 1: "No losses. A win"}[worst.score]
-    title = escape(f"{what} against {worst.opponent} on {worst['map']}, as player {worst.player}")
+    caption = f"{what} against {worst.opponent} on {worst['map']}, as player {worst.player}"
     try:
-        page = runs.match(worst.match_id).to_html()
+        shown = report.replay(caption, runs.match(worst.match_id).to_html() or "")
     except FileError as error:
-        return f"<h2>{title}</h2><p>{escape(str(error))}</p>"
-    return f'<h2>{title}</h2><iframe title="Replay" allow="fullscreen" srcdoc="{escape(page or "")}"></iframe>'
+        shown = report.paragraph(f"{caption}. {error}")
+    return report.section("Replay", shown)

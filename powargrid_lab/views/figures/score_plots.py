@@ -113,8 +113,10 @@ def differences(twins: pd.DataFrame, by: str | None, baseline: str, ax: Axes | N
     points = 100 * table[["difference", "low", "high"]].rename(columns={"difference": "score"})
     chart = _intervals(ax, points, notes, 0)
     chart.name_axes(x="difference in score, in percentage points")
-    held = "a 95% interval" if len(table) == 1 else f"intervals that all {len(table)} hold at once, 95 times in 100"
-    return chart.finish(f"Better than {baseline}?", f"Against common opponents, paired by seed, with {held}.")
+    held = "The interval holds" if len(table) == 1 else f"All {len(table)} intervals hold at once"
+    return chart.finish(
+        f"Better than {baseline}?", f"Against common opponents, paired by seed. {held} 95 times in 100."
+    )
 
 
 def seat_bias(results: pd.DataFrame, ax: Axes | None) -> Figure:

@@ -224,6 +224,9 @@ def test_a_class_is_graded_and_a_student_gets_the_same_row(write, tmp_path, monk
     assert "could not be played" in broken
     assert "A loss against" in sound
     assert "random #2" not in sound
+    leaderboard = (book.folder / "leaderboard.html").read_text(encoding="utf-8")
+    assert ("=cmd() &lt;b&gt;" in leaderboard, "<iframe" in leaderboard) == (True, True)
+    assert ("script&gt;x" in leaderboard, "<h2>Errors" in leaderboard, "pl.tournament" in leaderboard) == (False,) * 3
 
     assert main(["grade", "--one", str(write("home/other name/main.lua", WULLIE).parent), "--workers", "1"]) == 0
     assert f" {table.score['random']:.3f} " in capsys.readouterr().out
@@ -233,6 +236,7 @@ def test_a_class_is_graded_and_a_student_gets_the_same_row(write, tmp_path, monk
     write("class/broken.lua", "function turn() end")
     assert pl.grade(tmp_path / "class", **QUIET).table.games.tolist() == [40, 40, 40]
     assert len(played) == 40
+    assert not (book.folder / "leaderboard.html").exists()
 
 
 def test_a_class_with_nothing_playable_still_gets_a_gradebook(write, tmp_path):
