@@ -1,3 +1,4 @@
+from .api.balance import balance as balance
 from .api.environment import Environment as Environment
 from .api.loading import load as load
 from .api.match import Match as Match

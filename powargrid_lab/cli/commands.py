@@ -69,6 +69,13 @@ def compare(options: argparse.Namespace) -> int:
     return 0
 
 
+def balance(options: argparse.Namespace) -> int:
+    """Judge whether maps and rules make a fair and decisive game."""
+    found = pl.balance(ai=_ai(options.ai), weaker=_ai(options.weaker), **_experiment(options))
+    print(found)
+    return 0 if found.runs.complete else INTERRUPTED
+
+
 def grade(options: argparse.Namespace) -> int:
     """Play a class's submissions against a fixed ladder, and write a gradebook and a page for each student."""
     print(pl.grade(**{name: value for name, value in vars(options).items() if name != "run" and value is not None}))
@@ -82,7 +89,7 @@ def doctor(_: argparse.Namespace) -> int:
 
 
 def _experiment(options: argparse.Namespace) -> dict[str, Any]:
-    given = {name: getattr(options, name) for name in ("maps", "games", "seed", "plants", "store", "workers")}
+    given = {name: vars(options).get(name) for name in ("maps", "games", "seed", "plants", "store", "workers")}
     rules = _settings(",".join(options.rules))
     return {name: value for name, value in given.items() if value is not None} | {"rules": rules}
 
@@ -149,6 +156,15 @@ def _parser() -> argparse.ArgumentParser:
         add("--rules", action="append", default=[], help=RULES_HELP)
         add("--store", metavar="FOLDER", help="keep the results there, and resume from it")
         add("--workers", type=int, help="default: every core")
+
+    add = command(balance).add_argument
+    add("--maps", action="extend", nargs="+", metavar="MAP", help="default: the four skirmish maps")
+    add("--rules", action="append", default=[], help=RULES_HELP)
+    add("--ai", default="skirmish", help=f"default: %(default)s; {AI_HELP}")
+    add("--weaker", default="daft_wullie", metavar="AI", help="default: %(default)s")
+    add("--games", type=int, help="matches for each question on each map")
+    add("--seed", type=int)
+    add("--workers", type=int, help="default: every core")
 
     add = command(grade).add_argument
     add("path", metavar="FOLDER", help="has a .lua file, a folder or a zip for each student")

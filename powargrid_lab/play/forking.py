@@ -89,6 +89,8 @@ def change_ai(
     if not isinstance(params, Mapping | None):
         raise ArgumentError(f'params must be a dict, such as {{"enemy_cost": 8}}, not {params!r}.')
     old = setup.ai_at(player, *moment) if ai is None else as_ai(ai)
+    if ai is not None and old.banned != setup.ais[player].banned:
+        raise ArgumentError("A fork cannot change which pieces a seat may build. Start a new Match with that AI.")
     # Checked first, since AI(...) would take `name` or `version` for arguments of its own.
     values: dict[str, Any] = {str(name): value for name, value in (params or {}).items()}
     if values:

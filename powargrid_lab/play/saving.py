@@ -158,12 +158,13 @@ def script_from_json(data: dict[str, Any]) -> Script:
 def ai_to_json(ai: AI) -> dict[str, Any]:
     described = {"name": ai.name, "label": ai.label, "params": ai.params, "script": script_to_json(ai.script)}
     changes = {"changes": [_change_to_json(change) for change in ai.changes]} if ai.changes else {}
-    return described | {"python": list(ai.python), "version": ai.version} | changes
+    return described | {"python": list(ai.python), "version": ai.version, "banned": ai.banned} | changes
 
 
 def ai_from_json(data: dict[str, Any]) -> AI:
     brain = Brain(script_from_json(data["script"]), data["params"], dict.fromkeys(data["python"]), data["version"])
     brain.changes = tuple(_change_from_json(change) for change in data.get("changes", ()))
+    brain.banned = tuple(data.get("banned", ()))
     return AI.of(brain, data["name"], data["label"])
 
 

@@ -92,7 +92,11 @@ class Setup:
         return [change for change in self.interventions if change.player == player and change.moment <= (turn, step)]
 
     def start(self) -> State:
-        return self.map.start(self.plants, self.rules)
+        state = self.map.start(self.plants, self.rules)
+        for player, ai in enumerate(self.ais):
+            for piece in ai.banned:
+                state.ban(player, piece)
+        return state
 
 
 def checked_budget(budget: Budget | None) -> Budget:

@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
+from powargrid_lab.engine.names import PIECES
 from powargrid_lab.errors import AIError, unknown
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.cells import DEFINED, Cell
@@ -120,8 +121,18 @@ class AI(Brain):
         ai.label = self.label.removesuffix(self._changes_in_words()) + ai._changes_in_words()
         return ai
 
+    def without(self, piece: str) -> "AI":
+        """This AI, in a seat that may not build a kind of piece."""
+        if piece not in PIECES:
+            raise AIError(unknown("piece", piece, PIECES))
+        ai = AI(self)
+        ai.banned = tuple(sorted({*self.banned, piece}))
+        ai.label = self.label.removesuffix(self._changes_in_words()) + ai._changes_in_words()
+        return ai
+
     def _changes_in_words(self) -> str:
-        return "".join(f" [{change.purpose}: {change.words}]" for change in self.changes)
+        searches = [f" [{change.purpose}: {change.words}]" for change in self.changes]
+        return "".join(searches + [f" [no {piece}s]" for piece in self.banned])
 
     @property
     def parameters(self) -> dict[str, Parameter]:

@@ -27,6 +27,7 @@ class Brain:
     version: str | None = None
     snapshot: Snapshot | None = None
     code_digest: str | None = None  # of the Python code, when it was frozen
+    banned: tuple[str, ...] = ()  # the pieces that its seat may not build, for the whole match
     changes: tuple[SearchChange, ...] = ()  # to its searches, at most one for each purpose
 
     def __copy__(self) -> Self:
@@ -57,6 +58,8 @@ class Brain:
             return None
         identity = f"{self.script.digest} {sorted(self.params.items())} {sorted(self.python)} {self.version}"
         identity += "".join(f" {change.identity}" for change in self.changes)
+        if self.banned:
+            identity += f" without {self.banned}"
         code_digest = self.frozen().code_digest
         return f"{identity} {code_digest}" if code_digest else identity
 

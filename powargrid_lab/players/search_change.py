@@ -9,6 +9,8 @@ from powargrid_lab.search.astar import Floats
 
 OWNER_COSTS = ("own_cost", "empty_cost", "enemy_cost")
 JOBS = ("cost", "heuristic")  # what a user's function can work out
+EVERY_PURPOSE = "*"  # a change with this purpose goes into every search, in place of any other
+UNIFORM = "uniform"  # a number that, unless it is 0, gives every tile that can be entered the median of their costs
 
 
 class FieldCost(NamedTuple):

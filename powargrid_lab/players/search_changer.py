@@ -9,7 +9,7 @@ from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.players.log import Message
 from powargrid_lab.players.python import grids
-from powargrid_lab.players.search_change import FIELD_COSTS, OWNER_COSTS, SearchChange
+from powargrid_lab.players.search_change import EVERY_PURPOSE, FIELD_COSTS, OWNER_COSTS, UNIFORM, SearchChange
 from powargrid_lab.players.searches import AskedSearch, numbers_in
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.fields.compute import field
@@ -24,12 +24,12 @@ class SearchChanger:
     def __init__(self, ai: Brain, budget: Budget, hear: Callable[[list[Message]], None] | None = None) -> None:
         self._ai, self._budget, self._hear = ai, budget, hear
         self._changes = {change.purpose: change for change in ai.changes}
-        self.purposes = list(self._changes)
+        self.purposes = None if EVERY_PURPOSE in self._changes else list(self._changes)  # None for all
         self.seen: list[AskedSearch] | None = None
 
     def changed(self, search: AskedSearch) -> AskedSearch:
         """The search to run in place of the one that was asked for. Raises ScriptError if a function fails."""
-        change = self._changes.get(search.purpose)
+        change = self._changes.get(EVERY_PURPOSE) or self._changes.get(search.purpose)
         changed = search if change is None else self._apply(change, search)
         if self.seen is not None:
             self.seen.append(search)
@@ -46,6 +46,9 @@ class SearchChanger:
         for name, term in FIELD_COSTS.items():
             if weight := numbers.get(name):
                 cost += weight * term.cost(field(state, term.field).ravel())
+        if numbers.get(UNIFORM) and (passable := np.isfinite(cost)).any():
+            cost[passable] = np.median(cost[passable])
+            search = search._replace(heuristic=None)  # it estimated other costs
         for x, y in change.forbidden:
             if 0 <= x < state.width and 0 <= y < state.height:
                 cost[y * state.width + x] = np.inf

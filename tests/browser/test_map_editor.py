@@ -27,6 +27,37 @@ class Editor(Viewer):
         self.canvas.drag_to(self.canvas, source_position=self.point(*first), target_position=self.point(*last or first))
 
 
+def test_a_verdict_on_balance_never_stays_beside_a_changed_map(open_notebook):
+    short = 'pl.Map.from_dict(pl.load_map("pit").to_dict() | {"name": "<i>Pit</i>", "rules": {"round_limit": 2}})'
+    shorten = "from powargrid_lab.experiments import balancing\nbalancing.DEFAULT_GAMES = 4"
+    notebook = open_notebook([f"import powargrid_lab as pl\neditor = pl.MapEditor({short})\neditor", shorten])
+    notebook.run(0, 1)
+    editor = Editor(notebook.cell(0))
+    panel, ask = editor.part("editor-balance"), editor.button("Is it balanced?")
+
+    for stop in (lambda: editor.button("Cancel").click(), lambda: editor.enter("Width", "30")):
+        ask.click()
+        expect(panel).to_contain_text("games…")
+        stop()
+        expect(panel).to_be_hidden()
+
+    notebook.run(1)
+    ask.click()
+    expect(panel).to_contain_text("The game is drawish", timeout=90_000)
+    expect(panel.get_by_role("img")).to_be_visible()
+    editor.button("Undo").click()
+    expect(panel).to_be_hidden()
+
+    editor.enter("Players", "3")
+    editor.button("Player 2").click()
+    editor.paint("Plant site", (0, 0))
+    ask.click()
+    expect(panel).to_contain_text("<i>Pit</i> has 3 teams")
+    editor.paint("Erase", (0, 0))
+    expect(panel).to_be_hidden()
+    expect(ask).to_be_disabled()
+
+
 def test_draw_save_and_play_a_map(open_notebook, jupyterlab, page):
     taken = jupyterlab[1] / "b_ford_b.toml"
     taken.write_text("# someone else's")

@@ -38,7 +38,8 @@ class PlayTurn(NamedTuple):
     orders: list[Order]
     watch: Watch | None
     sample_every: int | None  # for a profile: how many instructions one sample stands for
-    changed_purposes: list[str]  # such a search is sent as an AskedSearch, and the answer is another or a complaint
+    # Such a search is sent as an AskedSearch, and the answer is another or a complaint. None stands for all.
+    changed_purposes: list[str] | None
 
 
 class Describe(NamedTuple):

@@ -18,12 +18,13 @@ from powargrid_lab.engine.rules import MAX_ROUNDS
 from powargrid_lab.errors import ArgumentError, FileError, MapError, unknown
 from powargrid_lab.players.ai import AILike, bundled_ais
 from powargrid_lab.tools.editor import edits, mirrors, problems, scenes
+from powargrid_lab.tools.editor.judging import Judge
 from powargrid_lab.tools.editor.problems import Problem
 from powargrid_lab.tools.editor.saving import MapFiles
 from powargrid_lab.util.arguments import file_path, flag, is_several, listed, whole_number
 from powargrid_lab.util.copying import Independent
 from powargrid_lab.views.bundles import Bundle
-from powargrid_lab.views.scenes.editor_records import EditorScene
+from powargrid_lab.views.scenes.editor_records import BalanceScene, EditorScene
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -54,11 +55,12 @@ class MapEditor(Independent):
         self._first_draft = self._draft
         self._files = MapFiles(self._draft, None if map is None else users_file(map))
         self._panel: EditorPanel | None = None
+        self._judge: Judge | None = None
         self.match: Match | None = None
         self.matches: list[Match] = []
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_panel": None}
+        return vars(self) | {"_panel": None, "_judge": None}
 
     @property
     def draft(self) -> Map:
@@ -190,9 +192,11 @@ class MapEditor(Independent):
 
     def close(self) -> None:
         """Close the widget. The editor keeps its map, and can be shown again."""
+        if self._judge:
+            self._judge.drop()
         if self._panel:
             self._panel.close()
-        self._panel = None
+        self._panel = self._judge = None
         _SHOWN.pop(id(self), None)
 
     def _seat(self, seat: int) -> int:
@@ -209,9 +213,15 @@ class MapEditor(Independent):
             self._show(towards.pop())
 
     def _show(self, draft: Map) -> None:
+        if self._judge and draft != self._draft:
+            self._judge.drop()
         self._draft = draft
         if self._panel:
             self._panel.show(self._scene())
+
+    def _show_balance(self, scene: BalanceScene | None) -> None:
+        if panel := self._panel:
+            panel.show_balance(scene)
 
     def _watch(self) -> None:
         """Show the latest game, and under it those that a human has yet to finish."""
@@ -272,6 +282,9 @@ class MapEditor(Independent):
             names = ("paint", "mirror", "resize", "set", "set_seat", "undo", "redo", "recover")
             actions = {name: getattr(self, name) for name in names}
             actions |= {"scene": self._scene, "save": self._save_for_widget, "play": self._play_for_widget}
+            judge = self._judge = Judge(self._show_balance)
+            actions["judge"] = lambda: judge.start(self.map)
+            actions |= {"stop_judging": judge.drop, "report_judging": judge.report}
             self._panel = EditorPanel(actions)
             _SHOWN[id(self)] = self
             self._watch()

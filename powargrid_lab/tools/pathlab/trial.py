@@ -1,24 +1,19 @@
 """The games behind "Does it win?" and "Tune", which can run in the background."""
 
-import threading
-import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from powargrid_lab.experiments.sequential import SequentialTest
-from powargrid_lab.experiments.workers import INTERRUPT
-from powargrid_lab.util.copying import Live
+from powargrid_lab.tools.background import Background
 
 if TYPE_CHECKING:
     from powargrid_lab.api.study_results import Comparison, Tuning
     from powargrid_lab.experiments.tuning import ParameterSearch
 
-REPORT_SECONDS = 0.1
-
 Result = TypeVar("Result")
 
 
-class Job(Live, Generic[Result]):
+class Job(Background[Result]):
     """Games under way. `wait()` returns the result, and `cancel()` ends them with those that are finished.
 
     It is `outdated` once the lab has been changed, and `caveat` says what was on show that the games leave out.
@@ -29,52 +24,17 @@ class Job(Live, Generic[Result]):
     def __init__(
         self, label: str, caveat: str | None, play: Callable[[Any], Result], report: Callable[[], None]
     ) -> None:
+        super().__init__(report)
         self.label = label
         self.caveat = caveat
         self.score = 0.5
         self.interval = (0.0, 1.0)
         self.games = 0
-        self.running = True
         self.outdated = False
-        self.result: Result | None = None
         self._play = play
-        self._report = report
-        self._last_report_time = 0.0
-        self._error: BaseException | None = None
-        self._finished, self._cancelled = threading.Event(), threading.Event()
 
-    @property
-    def cancelled(self) -> bool:
-        return self._cancelled.is_set()
-
-    def start(self) -> None:
-        threading.Thread(target=self.run, name="powargrid trial", daemon=True).start()
-
-    def run(self) -> None:
-        usual = INTERRUPT.set(self._cancelled)
-        try:
-            self._report()
-            self.result = self._play(self)
-        except (Exception, KeyboardInterrupt) as error:
-            self._error = error
-        finally:
-            INTERRUPT.reset(usual)
-            self.running = False
-            self._finished.set()
-            self._report()
-
-    def cancel(self) -> None:
-        if self.running:
-            self._cancelled.set()
-            self._report()
-
-    def wait(self) -> Result:
-        while not self._finished.wait(0.2):  # on Windows, a wait with no end cannot be interrupted
-            pass
-        if self._error:
-            raise self._error
-        assert self.result is not None
-        return self.result
+    def _work(self) -> Result:
+        return self._play(self)
 
     @property
     def text(self) -> str:
@@ -108,9 +68,7 @@ class Trial(Job["Comparison"]):
 
     def watch(self, test: SequentialTest) -> bool:
         self.score, self.interval, self.games = test.score, test.interval, 2 * test.pairs
-        if time.monotonic() - self._last_report_time > REPORT_SECONDS:
-            self._last_report_time = time.monotonic()
-            self._report()
+        self._report_if_due()
         return self.cancelled
 
     def _progress(self) -> str | None:

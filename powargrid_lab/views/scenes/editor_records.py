@@ -1,7 +1,7 @@
 """The records of the map editor's scene, for `web/editor/editor.js` and the still picture."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from powargrid_lab.views.scenes.records import Ground, Orders, Piece, Tile
 
@@ -19,6 +19,14 @@ class EditorProblem(TypedDict):
     text: str
     tiles: Sequence[Tile]
     fatal: bool
+
+
+class BalanceScene(TypedDict):
+    """`lines` are the progress, the verdict or the error. `png` is the figure, in base 64."""
+
+    state: Literal["running", "done", "failed"]
+    lines: Sequence[str]
+    png: str | None
 
 
 class MapScene(Orders):

@@ -7,7 +7,7 @@ import ipywidgets
 from powargrid_lab.util.copying import Live
 from powargrid_lab.views import assets
 from powargrid_lab.views.bundles import Bundle
-from powargrid_lab.views.scenes.editor_records import EditorScene
+from powargrid_lab.views.scenes.editor_records import BalanceScene, EditorScene
 from powargrid_lab.views.widgets.base import Answering
 from powargrid_lab.views.widgets.controller import Controller
 from powargrid_lab.views.widgets.messages import ActionRequest
@@ -44,6 +44,10 @@ class EditorPanel(Live, ipywidgets.VBox):
     def show(self, scene: EditorScene) -> None:
         if self._editor.comm is not None:
             self._editor.send({"type": "show", "scene": scene})
+
+    def show_balance(self, scene: BalanceScene | None) -> None:
+        if self._editor.comm is not None:
+            self._editor.send({"type": "balance", "scene": scene})
 
     def watch(self, controllers: Sequence[Controller]) -> None:
         """Show these games in place of those before. One between AIs is shown from its start."""

@@ -8,12 +8,14 @@ import { make } from "../common/dom.js";
 import { KernelLink } from "../common/kernel.js";
 import { takeKeys } from "../common/keys.js";
 import { themeRoot } from "../common/theme.js";
+import { BalancePanel } from "./balance.js";
 import { seatsTable } from "./seats.js";
 import { EditorTools, editorButton, editorField } from "./tools.js";
 
 /**
  * @import { Ground, Piece, Tile } from "../board/scene.js"
  * @import { Model } from "../common/kernel.js"
+ * @import { BalanceScene } from "./balance.js"
  * @import { Seat } from "./seats.js"
  *
  * @typedef {{text: string, fatal: boolean, tiles: Tile[]}} Problem
@@ -50,6 +52,7 @@ class Editor {
   #redo = editorButton("Redo", () => this.#ask("redo"));
   #save = editorButton("Save", () => this.#saveAs(this.#file.input.value || this.#file.input.placeholder, false));
   #unsaved = make("span", "warning editor-unsaved", "Not saved");
+  #balance = new BalancePanel((action) => this.#ask(action));
   #watch = editorButton("Watch AIs play", () => this.#play(false));
   #join = editorButton("Play it yourself", () => this.#play(true), "primary");
   #recovery = make(
@@ -66,17 +69,19 @@ class Editor {
     this.#kernel = new KernelLink(model);
     const settings = [this.#name, this.#width, this.#height, this.#players].map(({ label }) => label);
     const gap = () => make("span", "editor-gap");
+    const games = [this.#balance.button, this.#watch, this.#join];
     this.#recovery.hidden = true;
     this.root.append(
       this.#kernel.notice,
       make("div", "editor-bar", ...settings, gap(), this.#undo, this.#redo),
       make("div", "editor-body", this.#tools.element, make("div", "main", this.#stage, this.#where)),
       // What comes and goes is last, so that no button moves between the press and the release of a click.
-      make("div", "editor-bar", this.#file.label, this.#save, this.#unsaved, gap(), this.#watch, this.#join),
+      make("div", "editor-bar", this.#file.label, this.#save, this.#unsaved, gap(), ...games),
       this.#said,
       make("details", "editor-mission", make("summary", "", "Seats and objectives"), this.#seats, this.#briefing.label),
       this.#problems,
       this.#recovery,
+      this.#balance.element,
     );
     /** @type {Record<string, () => void>} */
     const keys = { "Ctrl+z": () => this.#ask("undo"), "Ctrl+Shift+z": () => this.#ask("redo") };
@@ -92,7 +97,13 @@ class Editor {
       "msg:custom",
       (/** @type {{type: string, scene: EditorScene}} */ { type, scene }) => type === "show" && this.#show(scene),
     );
+    this.#kernel.on(
+      "msg:custom",
+      (/** @type {{type: string, scene: BalanceScene | null}} */ { type, scene }) =>
+        type === "balance" && this.#balance.show(scene),
+    );
     this.#ask("scene").then((scene) => scene && this.#show(scene));
+    this.#ask("report_judging");
   }
 
   destroy() {
@@ -131,7 +142,7 @@ class Editor {
     this.#file.input.placeholder = scene.file ?? `${stem}.toml`;
     [this.#undo.disabled, this.#redo.disabled] = [!scene.canUndo, !scene.canRedo];
     const unplayable = problems.some(({ fatal }) => fatal);
-    for (const button of [this.#save, this.#watch, this.#join]) button.disabled = unplayable;
+    for (const button of [this.#save, this.#balance.button, this.#watch, this.#join]) button.disabled = unplayable;
     this.#problems.replaceChildren(
       ...problems.map(({ text, fatal }) => make("div", fatal ? "error" : "warning", text)),
     );
