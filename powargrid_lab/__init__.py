@@ -4,7 +4,7 @@ import sys
 
 import lazy_loader
 
-__version__ = "0.1.0"
+from powargrid_lab.util.version import __version__ as __version__
 
 # The public names are listed in __init__.pyi. Each is imported when it is first used.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -16,13 +16,13 @@ from typing import ParamSpec, TypeVar
 import numpy as np
 import pandas as pd
 
-from powargrid_lab import __version__
 from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.experiments.plan import engine_version
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.budget import Budget
 from powargrid_lab.util.arguments import native
+from powargrid_lab.util.version import __version__
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -107,7 +107,7 @@ def _as_typed(value: object) -> str:
         return f"pl.{value!r}"
     if isinstance(value, str | int | float | range | None):
         return repr(value)
-    return f"<{getattr(value, '__name__', type(value).__name__)}>"
+    return f"<{getattr(value, '__name__', type(value).__name__).strip('<>')}>"
 
 
 def _joined(items: list[str]) -> str:
