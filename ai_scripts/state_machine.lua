@@ -10,7 +10,7 @@ local basics = require "basics" -- the skills: shoot, arm, grow and advance
 
 local P = require("params").declare {
   lead = { default = 2, min = 0, max = 50, whole = true, description = "Plants to be ahead by before it marches" },
-  patience = { default = 3, min = 1, max = 100, whole = true, description = "Turns after which it tires of a state" },
+  patience = { default = 4, min = 1, max = 100, whole = true, description = "Turns after which it tires of a state" },
 }
 
 local state, turnsInState = "grow", 0

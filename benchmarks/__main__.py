@@ -17,6 +17,7 @@ NAMES = (
     "grading",
     "engine",
     "ladder",
+    "seats",
     "champion",
     "waits",
     "widgets",

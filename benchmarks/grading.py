@@ -8,7 +8,7 @@ from pathlib import Path
 
 import powargrid_lab as pl
 from benchmarks.timing import Row
-from powargrid_lab.tools.grading.gradebook import LADDER
+from powargrid_lab.players.ladder import LADDER
 
 BROKEN = {
     "syntax.lua": b"function turn( end",

@@ -170,7 +170,7 @@ def _parser() -> argparse.ArgumentParser:
     add("path", metavar="FOLDER", help="has a .lua file, a folder or a zip for each student")
     add("--one", action="store_true", help="FOLDER is one student's submission")
     add("--out", help="default: FOLDER-grades")
-    add("--games", type=int, help="for each student: 40, or a multiple of that")
+    add("--games", type=int, help="for each student; rounded up to cover every rung, map and seat alike")
     add("--seed", type=int)
     add("--round-robin", action="store_true", help="also rate the students against each other")
     add("--workers", type=int, help="default: every core")

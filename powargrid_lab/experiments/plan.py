@@ -7,7 +7,7 @@ from secrets import token_hex
 from typing import Any, NamedTuple
 
 from powargrid_lab.engine import stored_rules
-from powargrid_lab.engine.maps.map import Map
+from powargrid_lab.engine.maps.map import DEFAULT_PLANTS, Map
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.experiments.seating import Sides, seatings
 from powargrid_lab.play.saving import ai_from_json, ai_to_json
@@ -54,6 +54,7 @@ class Plan:
     games: int
     seed: int
     budget: Budget
+    head_starts: dict[str, int] = field(default_factory=dict)  # entrants' own starting plants, if there is no handicap
     defaults: Rules = field(default_factory=stored_rules.every_default)  # as they were when the plan was made
     engine: str = field(default_factory=engine_version)
     nonce: str = field(default_factory=token_hex)  # stands in for Python code with no version, so it is never reused
@@ -73,6 +74,8 @@ class Plan:
         rest, board = divmod(rest, len(self.maps))
         repeat, pairing = divmod(rest, len(self.pairings))
         name, ais, plants = self._map_names[board], self.pairings[pairing], self.handicaps[handicap]
+        if self.head_starts:
+            plants = (self.head_starts.get(ais[0], DEFAULT_PLANTS), self.head_starts.get(ais[1], DEFAULT_PLANTS))
         if self.maps[name].fixed_seats:  # nobody changes places in a mission, so a pair is two seeds
             repeat = 2 * repeat + swapped
         elif swapped:

@@ -59,6 +59,7 @@ def make_plan(
         games,
         whole_number("seed", seed, 0, MAX_SEED),
         checked_budget(budget),
+        {label: ai.starting_plants for label, ai in entrants.items() if ai.starting_plants and plants is None},
     )
     if len(plan) > MAX_MATCHES:
         raise ArgumentError(f"That makes {len(plan):,} matches; the limit for one run is {MAX_MATCHES:,}.")

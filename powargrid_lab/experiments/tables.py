@@ -36,7 +36,7 @@ def matches(plan: Plan, store: Store, only: Iterable[int] | None = None) -> pd.D
         for side in (0, 1):
             possible = sorted({seats_of(sides, side) for board in plan.maps.values() for sides in seatings(board)})
             table[f"seats_{side}"] = _column(possible, [seats_of(f.sides, side) for f, _ in done])
-    if plan.handicaps != [None]:
+    if plan.handicaps != [None] or plan.head_starts:
         table[["plants_0", "plants_1"]] = np.array([f.plants for f, _ in done], np.int64).reshape(-1, 2)
     for rule in varied_rules(plan):
         values = {

@@ -63,6 +63,8 @@ class Setup:
             if key not in read:
                 read[key] = as_ai(ai)
             players.append(read[key])
+        if plants is None:
+            plants = [ai.starting_plants or usual for ai, usual in zip(players, board.plant_counts(None), strict=True)]
         counts = board.plant_counts(plants)
         return cls(board, tuple(players), seed, counts, Rules().changed_by(rules), checked_budget(budget))
 

@@ -14,6 +14,7 @@ from powargrid_lab.engine.names import PIECES
 from powargrid_lab.errors import AIError, unknown
 from powargrid_lab.players.brain import Brain
 from powargrid_lab.players.cells import DEFINED, Cell
+from powargrid_lab.players.ladder import LEVELS
 from powargrid_lab.players.lua.probes import declared_parameters, try_loading
 from powargrid_lab.players.parameters import Parameter, Value, plain
 from powargrid_lab.players.python.seat import agent_name, agent_parameters, check_agent, is_agent
@@ -43,9 +44,9 @@ def bundled_ais() -> list[str]:
 class AI(Brain):
     """An AI with chosen parameters: `AI("skirmish", enemy_cost=8)`.
 
-    `source` is a bundled name, a `.lua` file, a folder with `main.lua`, the name of a `%%lua_ai`
-    cell, a Python function or class, or another AI to vary. A script is read now, so later edits do
-    not change this object.
+    `source` is a bundled name, a level such as "level 3", a `.lua` file, a folder with `main.lua`,
+    the name of a `%%lua_ai` cell, a Python function or class, or another AI to vary. A script is read
+    now, so later edits do not change this object.
     `name` replaces the label that tables and pictures show. `shared` is a folder of your own modules
     for it to require. A store reuses results of Python code only if it has a `version`, and
     neither that nor the code has changed. See `.parameters` for what else can be set.
@@ -55,6 +56,7 @@ class AI(Brain):
     label: str
     reread: Callable[[], Script] | None = None  # reads the script again, from wherever it came
     script_path: Path | None = None  # the file or folder that the script was read from, if any
+    starting_plants: int | None = None  # a level's handicap, for matches that name no `plants`
 
     def __init__(
         self,
@@ -71,6 +73,10 @@ class AI(Brain):
         elif isinstance(source, str) and source == HUMAN:
             super().__init__(NO_SCRIPT)
             self.name = self.label = HUMAN
+        elif isinstance(source, str) and source in LEVELS:
+            vars(self).update(vars(AI(bundled_ai(LEVELS[source].ai))))
+            self.name = self.label = source
+            self.starting_plants = LEVELS[source].head_start
         elif is_agent(source):
             check_agent(source)
             agent: Any = source
@@ -197,7 +203,9 @@ def _locate(source: object) -> Path:
         if os.path.isfile(f"{path}.lua"):
             raise AIError(f"There is no file or folder {source}. Did you mean {f'{source}.lua'!r}?")
         beside = [str(other) for other in path.parent.glob("*.lua")][:20]
-        raise AIError(f"There is no such file or folder. {unknown('AI', str(source), [*known, *DEFINED, *beside])}")
+        raise AIError(
+            f"There is no such file or folder. {unknown('AI', str(source), [*known, *LEVELS, *DEFINED, *beside])}"
+        )
     return path.absolute() if path.name not in ("", "..") else path.resolve()
 
 

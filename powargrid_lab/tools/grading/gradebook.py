@@ -1,5 +1,6 @@
 """`grade`: every submission against one fixed ladder."""
 
+import math
 from csv import QUOTE_NONNUMERIC
 from dataclasses import dataclass
 from itertools import count
@@ -17,19 +18,13 @@ from powargrid_lab.engine.maps.map_files import SKIRMISH_MAPS
 from powargrid_lab.errors import ArgumentError, FileError
 from powargrid_lab.players.ai import AI
 from powargrid_lab.players.brain import Brain
+from powargrid_lab.players.ladder import LEVELS
 from powargrid_lab.tools.grading import pages
 from powargrid_lab.tools.grading.exports import GRADEBOOK, PAGES
 from powargrid_lab.tools.grading.submissions import Submission, read_class, read_one
 from powargrid_lab.util.arguments import file_path, flag, whole_number
 from powargrid_lab.util.copying import Independent
 from powargrid_lab.util.files import replacing, writing_to
-
-
-class _Params(TypedDict, total=False):
-    """The parameters of `skirmish` that the ladder changes."""
-
-    plants_wanted: int
-    max_claims: int
 
 
 class _RunOptions(TypedDict):
@@ -40,15 +35,8 @@ class _RunOptions(TypedDict):
     progress: bool
 
 
-# From the weakest up: each rung's bundled AI, and its parameters.
-LADDER: dict[str, tuple[str, _Params]] = {
-    "random": ("random", {}),
-    "daft_wullie": ("daft_wullie", {}),
-    "rash_skirmish": ("skirmish", {"plants_wanted": 0, "max_claims": 0}),
-    "skirmish": ("skirmish", {}),
-    "wary_skirmish": ("skirmish", {"max_claims": 4}),
-}
-ONE_OF_EACH = 2 * len(LADDER) * len(SKIRMISH_MAPS)  # games: every rung, on every map, from both seats
+RUNGS = {rung.name: level for level, rung in LEVELS.items()}  # the levels, by the names of their columns
+ONE_OF_EACH = 2 * len(RUNGS) * len(SKIRMISH_MAPS)  # games: every rung, on every map, from both seats
 LEADERBOARD = "leaderboard.html"
 _NO_RESULTS = pd.DataFrame(columns=["game"])
 _FORMULA = r"(^|[;\r\n])(\s*[=+\-@])"  # in much of Europe, a spreadsheet starts a new cell at a semicolon
@@ -91,16 +79,16 @@ def grade(
 ) -> Gradebook:
     """Play a folder of submissions against the ladder, and write `gradebook.csv` and a page for each student.
 
-    With `one`, or if `path` is a file, it is a single submission. `games` is for each student, a multiple
-    of 40. `out` is by default beside `path`, with `-grades` added. Grading again plays only what has
-    changed. `round_robin` also plays everyone against everyone, for a class rating and `leaderboard.html`.
+    With `one`, or if `path` is a file, it is a single submission. `games` is for each student, and is
+    rounded up to cover every rung, map and seat alike. `out` is by default beside `path`, with `-grades`
+    added. Grading again plays only what has changed.
+    `round_robin` also plays everyone against everyone, for a class rating and `leaderboard.html`.
     """
     one, round_robin = flag("one", one), flag("round_robin", round_robin)
     source = Path(file_path(path, "submissions")).expanduser().resolve()
     if not source.exists():
         raise FileError(f"There is no file or folder {path}.")
-    if whole_number("games", games, ONE_OF_EACH, 100_000) % ONE_OF_EACH:
-        raise ArgumentError(f"games must be a multiple of {ONE_OF_EACH}, to cover every opponent, map and seat alike.")
+    games = ONE_OF_EACH * math.ceil(whole_number("games", games, 1, 100_000) / ONE_OF_EACH)
     folder = source.parent / f"{source.name}-grades"
     if out is not None:
         folder = Path(file_path(out, "grades")).expanduser().resolve()
@@ -113,7 +101,7 @@ def grade(
 
     ais = {_label(each): AI.of(Brain(each.script), _label(each)) for each in submissions if each.script}
     options: _RunOptions = {"seed": seed, "workers": workers, "progress": progress}
-    ladder = {rung: AI(name, **params) for rung, (name, params) in LADDER.items()}
+    ladder = {name: AI(level) for name, level in RUNGS.items()}
     each = 2 * games // ONE_OF_EACH
     runs = _finished(tournament(ais, None, each, against=ladder, store=folder / "ladder", **options)) if ais else None
     results = {} if runs is None else dict(list(runs.results.groupby("ai", observed=True)))
@@ -144,7 +132,7 @@ def grade(
 
 def _label(submission: Submission) -> str:
     """The name that a submission plays under, which is never a rung's."""
-    return f"{submission.student} (a student)" if submission.student in LADDER else submission.student
+    return f"{submission.student} (a student)" if submission.student in RUNGS else submission.student
 
 
 def _finished(runs: Runs) -> Runs:
@@ -154,14 +142,14 @@ def _finished(runs: Runs) -> Runs:
 
 
 def _row(submission: Submission, results: pd.DataFrame, runs: Runs | None) -> dict[str, object]:
-    scores, faults, problem = dict.fromkeys(LADDER, 0.0), [], submission.problem
+    scores, faults, problem = dict.fromkeys(RUNGS, 0.0), [], submission.problem
     if runs is not None and submission.script:
         scores = results.groupby("opponent", observed=True).score.mean().to_dict()
         faults = results.dropna(subset="fault").match_id.tolist()
         problem = runs.matches.error[faults[0]] if faults else None
     row: dict[str, object] = {"student": submission.student, "id": submission.id}
     row["score"] = round(sum(scores.values()) / len(scores), 6)
-    row |= {f"v_{rung}": scores[rung] for rung in LADDER}
+    row |= {f"v_{rung}": scores[rung] for rung in RUNGS}
     row |= {"games": len(results), "faults": len(faults), "problem": problem and problem.splitlines()[0]}
     return row | {"notes": " ".join(submission.notes) or None, "file": submission.file, "graded": submission.graded}
 

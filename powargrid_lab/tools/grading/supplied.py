@@ -71,7 +71,7 @@ def _with_comments(source: bytes) -> Words:
 
 @cache
 def _examples() -> dict[Words, Example]:
-    examples = [Example(f"the lessons' {name}", source) for name, source in _cells("%%lua_ai")]
+    examples = [Example(f"the lessons' {name}", source) for name, source in lesson_cells("%%lua_ai")]
     examples += [Example(name.removesuffix(".lua"), source) for name, source in _lesson_files().items()]
     examples += [Example(path.stem, path.read_bytes()) for path in sorted(bundled.AI_SCRIPTS.glob("*.lua"))]
     return {words(example.source): example for example in examples if words(example.source) != _IDLE}
@@ -79,10 +79,10 @@ def _examples() -> dict[Words, Example]:
 
 @cache
 def _lesson_files() -> dict[str, bytes]:
-    return dict(_cells("%%writefile"))
+    return dict(lesson_cells("%%writefile"))
 
 
-def _cells(magic: str) -> Iterator[tuple[str, bytes]]:
+def lesson_cells(magic: str) -> Iterator[tuple[str, bytes]]:
     """The name and the body of each cell of the lessons that starts with a magic."""
     for notebook in sorted(bundled.NOTEBOOKS.glob("*.ipynb")):
         for cell in json.loads(notebook.read_bytes())["cells"]:

@@ -6,6 +6,7 @@ import pytest
 import powargrid_lab as pl
 from powargrid_lab.cli.commands import main
 from powargrid_lab.experiments import outcomes
+from powargrid_lab.tools.grading.gradebook import ONE_OF_EACH
 from powargrid_lab.tools.grading.submissions import read_class, read_one
 
 WULLIE = pl.AI("daft_wullie").script.files["daft_wullie.lua"]
@@ -208,34 +209,35 @@ def test_grading_again_keeps_an_edited_gradebook_and_drops_the_pages_of_those_wh
 
 
 def test_a_class_is_graded_and_a_student_gets_the_same_row(write, tmp_path, monkeypatch, capsys):
-    write("class/random.lua", WULLIE)
+    write("class/skirmish.lua", WULLIE)
     write("class/=cmd() <b>.lua", "function turn() error('<script>x</script>', 0) end")
     write("class/broken.lua", "x = = 1")
     book = pl.grade(tmp_path / "class", round_robin=True, **QUIET)
     table = book.table.set_index("student")
-    assert table[["games", "faults"]].values.tolist() == [[40, 40], [0, 0], [40, 0]]
-    assert table.loc["random", ["v_random", "v_daft_wullie", "class_score"]].tolist() == [1, 0.5, 1]
+    assert table[["games", "faults"]].values.tolist() == [[ONE_OF_EACH, ONE_OF_EACH], [0, 0], [ONE_OF_EACH, 0]]
+    assert table.loc["skirmish", ["v_daft_wullie", "v_champion", "class_score"]].tolist() == [0.5, 0, 1]
+    assert table.v_daft_wullie_3_plants["skirmish"] < 0.3
     assert table.problem["broken"].startswith("broken.lua:1:")
 
     with (book.folder / "gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
-        assert [row["student"] for row in csv.DictReader(file)] == ["'=cmd() <b>", "broken", "random"]
+        assert [row["student"] for row in csv.DictReader(file)] == ["'=cmd() <b>", "broken", "skirmish"]
     faulty, broken, sound = ((book.folder / page).read_text(encoding="utf-8") for page in table.page)
     assert ("<script>" in faulty, "<b>" in faulty, "&lt;script&gt;x" in faulty) == (False, False, True)
     assert "could not be played" in broken
     assert "A loss against" in sound
-    assert "random #2" not in sound
+    assert "skirmish #2" not in sound
     leaderboard = (book.folder / "leaderboard.html").read_text(encoding="utf-8")
     assert ("=cmd() &lt;b&gt;" in leaderboard, "<iframe" in leaderboard) == (True, True)
     assert ("script&gt;x" in leaderboard, "<h2>Errors" in leaderboard, "pl.tournament" in leaderboard) == (False,) * 3
 
     assert main(["grade", "--one", str(write("home/other name/main.lua", WULLIE).parent), "--workers", "1"]) == 0
-    assert f" {table.score['random']:.3f} " in capsys.readouterr().out
+    assert f" {table.score['skirmish']:.3f} " in capsys.readouterr().out
 
     played, real = [], outcomes.play
     monkeypatch.setattr(outcomes, "play", lambda setups: played.extend(setups) or real(setups))
     write("class/broken.lua", "function turn() end")
-    assert pl.grade(tmp_path / "class", **QUIET).table.games.tolist() == [40, 40, 40]
-    assert len(played) == 40
+    assert pl.grade(tmp_path / "class", games=40, **QUIET).table.games.tolist() == [ONE_OF_EACH] * 3
+    assert len(played) == ONE_OF_EACH
     assert not (book.folder / "leaderboard.html").exists()
 
 
