@@ -30,6 +30,7 @@ LADDER = (
     Rung("behaviour_tree"),
     Rung("skirmish"),
     Rung("influence_map"),
+    Rung("influence_map", 3),
     Rung("champion"),
 )
 LEVELS = {f"level {number}": rung for number, rung in enumerate(LADDER, start=1)}
