@@ -4,40 +4,78 @@ Run `python -m benchmarks.train_chances` after a change to the default rules, th
 """
 
 import time
-
-import numpy as np
+from random import Random
+from typing import NamedTuple
 
 import powargrid_lab as pl
 from powargrid_lab.analysis.chances import fitting
+from powargrid_lab.analysis.chances.fitting import FOLDS
 from powargrid_lab.analysis.chances.model import BUNDLED, bundled_model
 from powargrid_lab.engine.maps.map_files import SKIRMISH_MAPS
-
-# How many games each AI plays against itself. Game number n is on generated map n, whoever plays it.
-GAMES = {"skirmish": 400, "daft_wullie": 100}
-FOLDS = 3  # maps are left out a third at a time
-BUNDLED_MAP_GAMES = 25
+from powargrid_lab.engine.state import State
+from powargrid_lab.play.record import Record
+from powargrid_lab.play.setup import Setup
 
 
-def self_play(ai: pl.AI, board: pl.Map | str, seed: int) -> fitting.Game:
-    match = pl.Match(board, [ai, ai], seed=seed).play(progress=False)
-    record = match.cursor.record
-    if any(turn.fault for turn in record.turns):
-        raise SystemExit(f"A game with a fault cannot be learnt from: {match}")
+class Count(NamedTuple):
+    whole: int
+    after_a_slip: int  # these are only learnt from, and never tested on
+
+
+class Played(NamedTuple):
+    """An AI's games against itself. In each list, game number n is on generated map n."""
+
+    whole: list[fitting.Game]
+    after_a_slip: list[fitting.Game]
+
+
+# The cheaper an AI is to run, the more it plays.
+GAMES = {
+    "skirmish": Count(300, 400),
+    "state_machine": Count(100, 20),
+    "behaviour_tree": Count(60, 0),
+    "influence_map": Count(120, 40),
+    "champion": Count(45, 0),
+}
+LATEST_SLIP = 16  # in turns
+BUNDLED_MAP_GAMES = 20
+
+
+def self_play(ai: pl.AI, board: pl.Map | str, seed: int, start: State | None = None) -> fitting.Game:
+    record = Record(Setup.checked(board, [ai, ai], seed), start).play()
+    if faults := record.describe_faults(len(record.turns)):
+        raise SystemExit(f"{ai.label} cannot be learnt from, on {record.setup.map.name}. {faults[0]}")
     return fitting.Game.of(record.start, [turn.codes for turn in record.turns])
 
 
-def joined(parts: list[fitting.Forecasts]) -> fitting.Forecasts:
-    return fitting.Forecasts(*map(np.concatenate, zip(*parts, strict=True)))
+def after_a_slip(ai: pl.AI, seed: int) -> fitting.Game:
+    """The rest of a game in which one turn was played at random. Sound play alone never shows what a blunder costs."""
+    board, dice = pl.generate_map(seed), Random(seed)
+    match = pl.Match(board, [ai, ai], seed, plants=dice.choice([(2, 2), (2, 2), (2, 3), (3, 2)]))
+    slipped = match.state
+    for _ in range(dice.randint(1, LATEST_SLIP)):
+        state = match.state
+        if state.playout(seed, turns=1, overcharge=seed % 2 == 0) and not state.result:
+            slipped = state
+        match.step_turn()
+    match.cursor.record.close()
+    return self_play(ai, board, seed, slipped)
 
 
-def left_out(games: dict[str, list[fitting.Game]], name: str) -> fitting.Forecasts:
+def play(name: str) -> Played:
+    ai, count = pl.AI(name), GAMES[name]
+    whole = [self_play(ai, pl.generate_map(number), number) for number in range(count.whole)]
+    return Played(whole, [after_a_slip(ai, number) for number in range(count.after_a_slip)])
+
+
+def left_out(games: dict[str, Played], name: str) -> fitting.Forecasts:
     """Forecasts of an AI's games, each by a model that has seen neither that AI nor that map."""
+    others = [part for other, played in games.items() if other != name for part in played]
     parts = []
     for fold in range(FOLDS):
-        others = (enumerate(played) for other, played in games.items() if other != name)
-        training = [game for played in others for number, game in played if number % FOLDS != fold]
-        parts.append(fitting.forecast(training, games[name][fold::FOLDS]))
-    return joined(parts)
+        training = [game for part in others for number, game in enumerate(part) if number % FOLDS != fold]
+        parts.append(fitting.forecast(training, games[name].whole[fold::FOLDS]))
+    return fitting.Forecasts.joined(parts)
 
 
 def print_row(what: str, games: int, found: fitting.Forecasts) -> None:
@@ -63,12 +101,8 @@ def share_of_time() -> float:
 
 
 def main() -> None:
-    ais = {name: pl.AI(name) for name in GAMES}
-    games = {
-        name: [self_play(ais[name], pl.generate_map(number), number) for number in range(count)]
-        for name, count in GAMES.items()
-    }
-    everything = [game for played in games.values() for game in played]
+    games = {name: play(name) for name in GAMES}
+    everything = [game for played in games.values() for part in played for game in part]
     fitting.fit(everything).save(BUNDLED)
 
     print(
@@ -76,9 +110,11 @@ def main() -> None:
     )
     forecasts = {name: left_out(games, name) for name in games}
     for name, found in forecasts.items():
-        print_row(f"`{name}`", GAMES[name], found)
-    print_row("all of these", len(everything), joined(list(forecasts.values())))
-    drawn = [self_play(ais["skirmish"], board, seed) for board in SKIRMISH_MAPS for seed in range(BUNDLED_MAP_GAMES)]
+        print_row(f"`{name}`", GAMES[name].whole, found)
+    print_row(
+        "all of these", sum(count.whole for count in GAMES.values()), fitting.Forecasts.joined(list(forecasts.values()))
+    )
+    drawn = [self_play(pl.AI("skirmish"), board, seed) for board in SKIRMISH_MAPS for seed in range(BUNDLED_MAP_GAMES)]
     print_row("the bundled maps, with `skirmish` left in", len(drawn), fitting.forecast(everything, drawn))
 
     print(f"\nWrote {BUNDLED.name}: {bundled_model()}")

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
+from powargrid_lab.analysis.chances.model import ChanceModel
 from powargrid_lab.engine import moves
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.state import Piece, State
@@ -11,8 +13,7 @@ from powargrid_lab.play.timeline import Event, Moment, PlayedTurn, Timeline
 
 KINDS = ("fault", "refused", "idle_weapon", "wasted_charge", "wasted_power", "cut_off", "turning_point", "unaffordable")
 TURNING_POINTS = 3
-LEAST_SWING = 0.05
-PLANT_WEIGHT = 4  # a plant decides the game, so it counts for more than its price
+LEAST_FALL = 0.05  # in win chance, for a turning point
 
 
 class Origin(NamedTuple):
@@ -37,17 +38,58 @@ class Finding(NamedTuple):
     amount: int = 1
 
 
-def findings(timeline: Timeline, until: Moment, player: int) -> list[Finding]:
-    """In the order of `KINDS`, surest signs of a bug first. Within a kind, the most frequent lead."""
+class _Loss(NamedTuple):
+    """A piece that the player lost, in words, with the line that answers for it."""
+
+    words: str
+    origin: Origin
+    event: Event
+
+
+def findings(timeline: Timeline, until: Moment, player: int, model: ChanceModel | None = None) -> list[Finding]:
+    """In the order of `KINDS`, surest signs of a bug first. Within a kind, the most frequent lead.
+
+    Turning points need a `model` that applies to the game. They come worst first.
+    """
     reader, groups = _Reader(timeline, player), defaultdict(list)
     for played in timeline.turns[: until.turn]:
         for case in reader.read(played):
             version = timeline.record.setup.script_since(player, case.origin.moment.turn)
             line = None if case.kind == "wasted_power" else case.origin.source  # no one line throws power away
             groups[case.kind, case.text, line, version].append(case)
-    worst = sorted(reader.swings, key=lambda swing: swing[0])[:TURNING_POINTS]
-    found = [_merged(cases) for cases in groups.values()] + [finding for _, finding in worst]
-    return sorted(found, key=lambda finding: (KINDS.index(finding.kind), -finding.times, finding.moment))
+    found = sorted(map(_merged, groups.values()), key=lambda finding: (-finding.times, finding.moment))
+    if model and not model.why_not(timeline.record.start):
+        found += _turning_points(timeline, until, player, model, reader)
+    return sorted(found, key=lambda finding: KINDS.index(finding.kind))
+
+
+def _turning_points(
+    timeline: Timeline, until: Moment, player: int, model: ChanceModel, reader: "_Reader"
+) -> Iterator[Finding]:
+    """The player's turns that cost most. Each is judged with the replies to it, which are what expose a blunder."""
+    start, turns = timeline.record.start, timeline.turns[: until.turn]
+    course, teams = model.course(start, [played.turn.codes for played in turns]), start.each_player("team")
+    column = sorted(set(teams)).index(teams[player])
+    chances = model.of_course(course)[:, column]
+    spans = pairwise([*(played.number for played in turns if played.player == player), len(turns)])
+    falls = [
+        (chances[first] - chances[after], first, after)
+        for first, after in spans
+        if not any(played.turn.fault for played in turns[first:after])
+    ]
+    for fall, first, after in sorted(falls, reverse=True)[:TURNING_POINTS]:
+        if fall < LEAST_FALL:
+            return
+        text = f"this side's win chance fell from {chances[first]:.0%} to {chances[after]:.0%}"
+        origin, x, y = reader.last_lines[first], None, None
+        if losses := [reader.losses[number] for number in range(first, after) if number in reader.losses]:
+            loss = min(losses, key=lambda loss: loss.event.piece != "plant")
+            text, origin, x, y = f"{loss.words}; {text}", loss.origin, loss.event.x, loss.event.y
+        if after < len(turns) or not course.final.result:
+            causes = model.moved_by(course.features[first], course.features[after], column)
+            text += f" (chief feature: {min(causes, key=causes.__getitem__)})"
+        played = turns[first]
+        yield Finding("turning_point", text, origin, played.round, _last_step(played), x, y, amount=round(100 * fall))
 
 
 def _merged(cases: list[Finding]) -> Finding:
@@ -70,11 +112,11 @@ class _Reader:
         self._player, self._state = player, timeline.record.start.copy()
         self._origins: dict[tuple[str, int | None, int | None], Origin] = {}
         self._last = Origin(None, "", Moment(0))
-        self._shares = [self._share()] * len(timeline.record.setup.ais)  # after each seat's latest turn
-        self.swings: list[tuple[float, Finding]] = []  # falls in the player's share of the board
+        self.last_lines: dict[int, Origin] = {}  # by turn: the player's latest line once it is over
+        self.losses: dict[int, _Loss] = {}  # by turn: the worst
 
     def read(self, played: PlayedTurn) -> Iterator[Finding]:
-        events, share = [event for event in played.events if event.player == self._player], self._share()
+        events = [event for event in played.events if event.player == self._player]
         self._state.apply_all(played.turn.codes[:-1])
         if played.player == self._player:
             yield from self._refusals(played)
@@ -82,12 +124,9 @@ class _Reader:
             yield from self._idle_weapons(played, discarded)
         yield from self._consequences(played, events)
         self._state.apply(played.turn.codes[-1])
-        now = self._share()
-        if not any(event.event == "destroyed" for event in events):
-            share = min(share, self._shares[played.player])  # taking turns to build is no swing
-        self._shares[played.player] = now
-        if share - now >= LEAST_SWING and not played.turn.fault:
-            self.swings.append((now - share, self._turning_point(played, events, share)))
+        self.last_lines[played.number] = self._last
+        if lost := [event for event in events if event.event == "destroyed" and event.cause == "damage"]:
+            self.losses[played.number] = self._loss(min(lost, key=lambda event: event.piece != "plant"), events)
 
     def _refusals(self, played: PlayedTurn) -> Iterator[Finding]:
         for step, action in enumerate(played.log.actions):
@@ -140,29 +179,14 @@ class _Reader:
             after = Moment(played.number + 1)
             yield Finding("cut_off", text, origin, played.round, after, breach.x, breach.y, amount=len(cut))
 
-    def _turning_point(self, played: PlayedTurn, events: list[Event], before: float) -> Finding:
-        lost = [event for event in events if event.event == "destroyed" and event.cause == "damage"]
-        worst = min(lost, key=lambda event: event.piece != "plant", default=None)
-        x, y = (worst.x, worst.y) if worst else (None, None)
-        what, origin = f"player {played.player} built up", self._last
-        if worst:
-            burnt = any(event.cause == "overcharge" and (event.x, event.y) == (x, y) for event in events)
-            what = f"it lost a {worst.piece}{' to its own overcharge' * burnt}"
-            origin = self._maker("overcharge" if burnt else "build", x, y)
-        text = f"{what}; this side's share of the board's worth fell from {before:.0%} to {self._share():.0%}"
-        return Finding("turning_point", text, origin, played.round, _last_step(played), x, y)
+    def _loss(self, lost: Event, events: list[Event]) -> _Loss:
+        if any(event.cause == "overcharge" and (event.x, event.y) == (lost.x, lost.y) for event in events):
+            return _Loss("it lost a plant to its own overcharge", self._maker("overcharge", lost.x, lost.y), lost)
+        return _Loss(f"it lost a {lost.piece}", self._maker("build", lost.x, lost.y), lost)
 
     def _maker(self, action: str, x: int | None, y: int | None) -> Origin:
         """The line that last did this to a tile. For a piece that was there at the start, the player's latest line."""
         return self._origins.get((action, x, y), self._last)
-
-    def _share(self) -> float:
-        """The share of the player's team in the price of all powered pieces."""
-        state = self._state
-        tiles, teams = state.tiles[state.tiles["distance"] != n.CUT_OFF], state.each_player("team")
-        worth = (state.games["cost"][0][tiles["kind"]] + 1) * (1 + (PLANT_WEIGHT - 1) * (tiles["kind"] == n.PLANT))
-        ours = state.games["team"][0][tiles["owner"]] == teams[self._player]
-        return float(worth[ours].sum() / max(1, worth.sum()))
 
 
 def _would_hit(state: State, weapon: Piece, spare: int) -> bool:

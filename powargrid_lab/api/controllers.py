@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import powargrid_lab
 from powargrid_lab.analysis.advice import advise_human
+from powargrid_lab.analysis.chances.model import ChanceModel
 from powargrid_lab.play.cursor import STEPPING, Cursor
 from powargrid_lab.play.forking import as_move
 from powargrid_lab.play.human_seat import HumanSeat
@@ -12,9 +13,9 @@ from powargrid_lab.views.widgets.controller import Branch, Controller
 from powargrid_lab.views.widgets.playing import PlayController
 
 
-def controller_for(cursor: Cursor) -> Controller:
+def controller_for(cursor: Cursor, model: ChanceModel) -> Controller:
     """A new controller that follows the cursor. A game with humans has just one, until that is closed."""
-    branch = Branch(cursor.timeline, lambda: cursor.moment)
+    branch = Branch(cursor.timeline, lambda: cursor.moment, model)
     commands: dict[str, Callable[..., object]] = {
         "action": cursor.step,
         "turn": cursor.step_turn,

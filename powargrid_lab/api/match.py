@@ -163,7 +163,7 @@ class Match(Independent):
         return self._chance_model or bundled_model()
 
     @chance_model.setter
-    def chance_model(self, model: "ChanceModel") -> None:
+    def chance_model(self, model: "ChanceModel | str | PathLike[str]") -> None:
         from powargrid_lab.analysis.chances.model import checked_model
 
         self._chance_model = checked_model(model)
@@ -276,7 +276,7 @@ class Match(Independent):
         from powargrid_lab.api.reviewing import Review
 
         until = min(self.cursor.moment, self.cursor.timeline.end)  # a human's unfinished turn may yet be undone
-        return Review(self.cursor.record, until, self.cursor.checked_seat(player))
+        return Review(self.cursor.record, until, self.cursor.checked_seat(player), self.chance_model)
 
     def profile(self, player: int, turn: int | Row | None = None) -> "Profile":
         """Where a script's instructions went in one turn, by function and by line. By default, its busiest turn."""
@@ -348,13 +348,13 @@ class Match(Independent):
         """
         from powargrid_lab.api.controllers import controller_for
 
-        return controller_for(self.cursor)
+        return controller_for(self.cursor, self.chance_model)
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str | None:
         """Write the match so far as one web page that works offline. With no `path`, return its text."""
         from powargrid_lab.views.page import page
 
-        text = page(self.cursor.timeline, self.cursor.moment)
+        text = page(self.cursor.timeline, self.cursor.moment, self.chance_model)
         if path is None:
             return text
         with replacing(file_path(path, "game.html")) as file:

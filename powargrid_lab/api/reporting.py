@@ -140,7 +140,7 @@ def _replay(runs: "Runs", match_id: int, why: str, private: bool) -> Html:
     where = f"{row['map']} with {variant}" if variant else row["map"]
     caption = f"{row.ai_0} v {row.ai_1} on {where}, {outcome} in round {row.rounds} (match {match_id}).{note}"
     timeline = Timeline(record)
-    return report.replay(f"{why}: {caption}" if why else caption, page(timeline, timeline.end))
+    return report.replay(f"{why}: {caption}" if why else caption, page(timeline, timeline.end, runs.chance_model))
 
 
 def _method(runs: "Runs", private: bool) -> Iterator[Html]:

@@ -1,9 +1,11 @@
 """`Review`: why a player lost, as a numbered list of things to look at."""
 
 import textwrap
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from powargrid_lab.analysis import review
+from powargrid_lab.analysis.chances.model import ChanceModel
 from powargrid_lab.analysis.review import Finding
 from powargrid_lab.api.debugger import Debugger
 from powargrid_lab.errors import ArgumentError
@@ -12,6 +14,7 @@ from powargrid_lab.play.frames import frame
 from powargrid_lab.play.listing import Excerpt, clipped, excerpt, printable
 from powargrid_lab.play.record import Record
 from powargrid_lab.play.timeline import Moment, Timeline
+from powargrid_lab.players.ai import AILike
 from powargrid_lab.util.arguments import whole_number
 from powargrid_lab.util.copying import Independent
 from powargrid_lab.views.scenes import scene
@@ -19,6 +22,7 @@ from powargrid_lab.views.scenes import scene
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from powargrid_lab.api.better_move import BetterMove
     from powargrid_lab.views.bundles import Bundle
     from powargrid_lab.views.widgets.code_widgets import ReviewWidget
 
@@ -37,9 +41,10 @@ class Review(Independent):
     `table` has a row for each. Findings are numbered from 1, with the surest signs of a bug first.
     """
 
-    def __init__(self, record: Record, until: Moment, player: int) -> None:
+    def __init__(self, record: Record, until: Moment, player: int, model: ChanceModel) -> None:
+        self._model = model
         self.player, self._timeline, self._until = player, Timeline(record), until
-        self._findings = review.findings(self._timeline, until, player)
+        self._findings = review.findings(self._timeline, until, player, model)
         self._widget: ReviewWidget | None = None
         label = clipped(record.setup.ai_at(player, *until).label, 60)
         self._title = f"{label} (player {player}): {scene.result(self._timeline, until) or 'the game is not over'}"
@@ -82,6 +87,42 @@ class Review(Independent):
                 debugger.resume()
         return debugger
 
+    def better_move(
+        self,
+        finding: int | None = None,
+        *,
+        advisers: "AILike | Sequence[AILike]" = ("champion", "skirmish"),
+        players: AILike = "skirmish",
+        games: int = 40,
+        progress: bool = True,
+    ) -> "BetterMove":
+        """Another way to play a turning point, by default the worst, checked by playing the game out.
+
+        The `advisers` propose turns, and the win chances choose one. Then the game is finished `games` times after
+        that turn and after the real one, with `players` in every seat.
+        """
+        from powargrid_lab.api.better_move import BetterMove
+
+        if finding is not None and (kind := self._finding(finding).kind) != "turning_point":
+            raise ArgumentError(f"Finding {finding} is of the kind {kind}, and not a turning_point.")
+        number = finding or self._worst_turning_point()
+        if number is None:
+            raise ArgumentError(self._model.why_not(self._timeline.record.start) or "This review has no turning point.")
+        turn = self._finding(number).moment.turn
+        return BetterMove(self._timeline, turn, self._model, advisers, players, games, progress)
+
+    def _worst_turning_point(self) -> int | None:
+        numbered = enumerate(self._findings, start=1)
+        return next((number for number, found in numbered if found.kind == "turning_point"), None)
+
+    def _note(self) -> str:
+        """What comes under the findings: the offer of a better move, or why there are no turning points."""
+        if reason := self._model.why_not(self._timeline.record.start):
+            return f"No turning points were looked for. {reason}"
+        if number := self._worst_turning_point():
+            return f"The worst turning point is finding {number}. For a better move there, call .better_move()."
+        return ""
+
     def close(self) -> None:
         """Close the widget, which until then keeps the match in memory."""
         if self._widget:
@@ -108,7 +149,8 @@ class Review(Independent):
                 | {"moment": found.moment, "tile": _tile(found), "code": self._code(found, 12)}
                 for found in self._findings
             ]
-            self._widget = ReviewWidget(Branch(self._timeline, lambda: self._until), self._title, findings)
+            branch = Branch(self._timeline, lambda: self._until, self._model)
+            self._widget = ReviewWidget(branch, self._title, findings, self._note())
             if findings:
                 self._widget.open_finding(1)
         return with_still(self, self._widget._repr_mimebundle_(**kwargs))
@@ -125,6 +167,8 @@ class Review(Independent):
                 lines.append(clipped(f"    {_where(found)}   {code.code}", WIDTH + 16))
         if len(self) > LISTED:
             lines += ["", f"and {len(self) - LISTED} more in .table"]
+        if note := self._note():
+            lines += ["", *textwrap.wrap(note, WIDTH)]
         return "\n".join(lines)
 
 

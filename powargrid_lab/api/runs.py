@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from powargrid_lab.analysis.chances import fitting
+from powargrid_lab.analysis.chances.model import ChanceModel, bundled_model, checked_model
 from powargrid_lab.api.match import Match
 from powargrid_lab.errors import ArgumentError, unknown
 from powargrid_lab.experiments import outcomes, paired, selecting, statistics, tables
@@ -42,6 +44,7 @@ class Runs:
         self._matches = tables.matches(plan, arena.store, only)
         self.planned = len(plan if only is None else only)
         self._built: dict[str, pd.DataFrame] = {}
+        self._chance_model = bundled_model()
 
     @classmethod
     def from_store(cls, path: str | PathLike[str]) -> Self:
@@ -80,7 +83,9 @@ class Runs:
         for column, wanted in values.items():
             self._check_column(column)
             rows = rows[selecting.having(self._results[column], wanted).loc[rows.index]]
-        return Runs(self.plan, self.arena, rows.match_id.unique().tolist())
+        some = Runs(self.plan, self.arena, rows.match_id.unique().tolist())
+        some.chance_model = self.chance_model
+        return some
 
     def standings(self) -> pd.DataFrame:
         """Each AI's score with its 95% interval, its wins, draws and losses, and its faults.
@@ -149,7 +154,34 @@ class Runs:
         """Any row of `matches`, or its id, as a whole match, with its controller and heatmaps."""
         fixture = self.plan.fixture(selecting.match_id(self._matches, match_id))
         _, moves = next(self.arena.store.moves([self.plan.key(fixture)]))
-        return Match.from_cursor(Cursor(outcomes.rebuild(self.plan.setup(fixture), moves)))
+        match = Match.from_cursor(Cursor(outcomes.rebuild(self.plan.setup(fixture), moves)))
+        match.chance_model = self.chance_model
+        return match
+
+    @property
+    def chance_model(self) -> ChanceModel:
+        """The model of win chances that this run's matches use. It can be set, as `Match.chance_model` can."""
+        return self._chance_model
+
+    @chance_model.setter
+    def chance_model(self, model: ChanceModel | str | PathLike[str]) -> None:
+        self._chance_model = checked_model(model)
+
+    def fit_chances(self) -> ChanceModel:
+        """Fit win chances to these games, for other rules, a mission or more sides. It becomes `chance_model`.
+
+        The AIs should be about equally strong. The model is tested on games that are left out, and this raises if it
+        forecasts them no better than calling every game even. Games with a fault, and repeats, are not used.
+        """
+        distinct = self._matches[self._matches.error.isna()].drop_duplicates(["map", "game"])
+        ids = distinct.match_id.sample(min(len(distinct), fitting.MOST_GAMES), random_state=0).tolist()
+        fixtures = {self.plan.key(fixture): fixture for fixture in map(self.plan.fixture, ids)}
+        games = {
+            key: fitting.Game.of(self.plan.setup(fixtures[key]).start(), moves.codes)
+            for key, moves in self.arena.store.moves(fixtures)
+        }
+        self.chance_model = fitting.fit_and_test([games[key] for key in fixtures])
+        return self.chance_model
 
     @property
     def provenance(self) -> list[Provenance]:

@@ -77,7 +77,7 @@ def measure(
     ).astype({"x": "Int64", "y": "Int64", "option": "string", "score": float})
     rates = statistics.scores(results, ["ai"]).rename(columns={"score": "win_rate"})
     own = next((number for number in playable if decision.candidates[number].chosen), None)
-    table = table.join(rates, on="candidate").join(_gains(results, own), on="candidate")
+    table = table.join(rates, on="candidate").join(paired_gains(results, own), on="candidate")
     table[["games", "distinct"]] = table[["games", "distinct"]].fillna(0).astype(int)
     return table.assign(refused=pd.array([refusals[number] for number in candidates], "string"))
 
@@ -89,7 +89,7 @@ def _refusal(branch: Record, place: int, candidate: int) -> str | None:
     return forking.refusal(branch, place, candidate)
 
 
-def _gains(results: pd.DataFrame, own: int | None) -> pd.DataFrame:
+def paired_gains(results: pd.DataFrame, own: int | None) -> pd.DataFrame:
     """Each candidate's win rate less that of the AI's own choice, seed by seed.
 
     The 95% intervals hold for all the candidates at once, since any that is above 0 condemns the scoring.

@@ -76,3 +76,30 @@ def test_an_unplayed_match_has_nothing_to_review():
     review = pl.Match("isle", ["random", "random"]).review(1)
     assert (len(review), review.table.times.dtype) == (0, "int64")
     assert "Nothing was found" in review._repr_mimebundle_()[0]["text/plain"]
+
+
+BURNER = """function turn()
+  for x = 0, 10 do
+    for y = 0, 10 do Game.Overcharge(x, y) end
+  end
+end"""
+
+
+def test_a_planted_blunder_is_a_turning_point_and_has_a_better_move(write):
+    match = pl.Match("isle", [write("burner.lua", BURNER), "skirmish"], seed=1, plants=(3, 2))
+    start = match.chance_model.evaluator(match.state)(match.state)[0]
+    match.step_turn().step_turn()
+    review, ours = match.review(0), match.chances.query("team == 0").chance.tolist()
+    worst = review.table.query("kind == 'turning_point'").iloc[0]
+    assert (worst.turn, worst.source) == (0, "burner.lua:3")
+    assert f"fell from {start:.0%} to {ours[1]:.0%}" in worst.text
+    assert f"finding {worst.name}. For a better move" in repr(review)
+    better = review.better_move(advisers="skirmish", games=12, progress=False)
+    assert better.confirmed
+    assert better.played_score == 0
+    assert {move.action for move in better.played} == {"overcharge"}
+    actions = better.fork().actions.query("turn == 0")
+    assert actions.action.tolist() == [*(move.action for move in better.moves), "end"]
+    assert actions.x.tolist()[:-1] == [move.x for move in better.moves]
+    with pytest.raises(pl.ArgumentError, match="not a turning_point"):
+        review.better_move(1)

@@ -16,7 +16,7 @@ from powargrid_lab.engine.layout import EVENT, Game, Ints, Records
 from powargrid_lab.engine.network import are_enemies, neighbour
 from powargrid_lab.engine.ranges import cannon_shot, tower_columns, tower_rows
 from powargrid_lab.engine.state import State
-from powargrid_lab.engine.turns import next_output
+from powargrid_lab.engine.turns import next_income, next_output
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.fields.spreading import distance_to, fill
 from powargrid_lab.search.fields.supply import TOTAL, is_open, routes
@@ -27,9 +27,9 @@ FEATURES = {
     "to_move": "whether it is to move",
     "rounds_left": "the rounds that remain",
     "plants": "its plants",
-    "plant_hp": "the hit points of its plants",
+    "plant_hp": "the hit points of its plants that are not overcharged",
     "burning": "its overcharged plants",
-    "income": "its next income",
+    "income": "the next income from its plants that are not overcharged",
     "power": "what it can spend in its next turn",
     "lines": "its powered lines",
     "substations": "its powered substations",
@@ -166,7 +166,6 @@ def _measure(games: Records, tiles: Records, rows: Ints, out: Floats, work: Floa
 @helper
 def _count(game: Game, tiles: Records, player: int, row: Floats) -> int:
     """Count what a player has. Returns what it can spend in its next turn."""
-    income = 0
     for at in range(len(tiles)):
         tile = tiles[at]
         if tile.owner != player:
@@ -177,16 +176,17 @@ def _count(game: Game, tiles: Records, player: int, row: Floats) -> int:
             row[CUT_OFF] += 1
         elif tile.kind == n.PLANT:
             row[PLANTS] += 1
-            row[PLANT_HP] += tile.hp
-            row[BURNING] += tile.overcharged
-            income += next_output(game, tile.output) + tile.overcharged * game.overcharge_power
+            if tile.overcharged:
+                row[BURNING] += 1
+            else:
+                row[PLANT_HP] += tile.hp
+                row[INCOME] += next_output(game, tile.output)
         elif tile.kind == n.TOWER or tile.kind == n.CANNON:
             row[TOWERS if tile.kind == n.TOWER else CANNONS] += 1
             row[CHARGES] += tile.charges
         else:
             row[LINES if tile.kind == n.LINE else SUBSTATIONS] += 1
-    power = game.power[player] + (0 if player == game.mover else income)
-    row[INCOME] += income
+    power = game.power[player] + (0 if player == game.mover else next_income(game, tiles, player))
     row[POWER] += power
     row[TO_MOVE] += player == game.mover
     row[ROUNDS_LEFT] = game.round_limit - game.round

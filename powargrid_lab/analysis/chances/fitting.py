@@ -1,6 +1,7 @@
 """Fitting a model of win chances to finished games, and testing it on others."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,14 @@ from powargrid_lab.analysis.chances.features import FEATURES, PLANTS, TO_MOVE, M
 from powargrid_lab.analysis.chances.model import ChanceModel, final_scores
 from powargrid_lab.analysis.chances.scope import Scope
 from powargrid_lab.engine.state import State
+from powargrid_lab.errors import ArgumentError
 from powargrid_lab.search.astar import Floats
 
 POSITIONS = 40  # taken from each game, so that long stalemates do not drown the rest
 BINS = 10
+FOLDS = 3
+FEWEST_GAMES, MOST_GAMES = 100, 4000
+LEAST_GAIN = 0.02  # in log-loss, over calling every game even
 
 
 class Game(NamedTuple):
@@ -36,6 +41,10 @@ class Forecasts(NamedTuple):
     baseline: Floats  # from a logistic fit to the plant counts and the mover
     scores: Floats
 
+    @classmethod
+    def joined(cls, parts: Sequence["Forecasts"]) -> "Forecasts":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
     @property
     def log_loss(self) -> float:
         return _log_loss(self.model, self.scores)
@@ -56,6 +65,30 @@ def fit(games: Sequence[Game]) -> ChanceModel:
     features, scores = _positions([_thinned(game) for game in games])
     fitted = network.Network(*(part.round(5) for part in network.fit(features, scores)))
     return ChanceModel(scope, fitted, len(games), _influence(fitted, features[:: 1 + len(features) // 5000]))
+
+
+def fit_and_test(games: Sequence[Game]) -> ChanceModel:
+    """A model of games that all differ, unless it cannot forecast those of them that are left out of its fitting."""
+    if len(games) < FEWEST_GAMES:
+        raise ArgumentError(
+            f"Fitting win chances needs at least {FEWEST_GAMES} different games without a fault, and there are "
+            f"{len(games)}. Play more games, or more maps."
+        )
+    model = fit(games)
+    found = Forecasts.joined(
+        [
+            forecast([game for number, game in enumerate(games) if number % FOLDS != fold], games[fold::FOLDS])
+            for fold in range(FOLDS)
+        ]
+    )
+    even = float(np.log(found.scores.shape[-1]))
+    if found.log_loss > (1 - LEAST_GAIN) * even:
+        raise ArgumentError(
+            f"Win chances cannot be learnt from these games. On those left out, the log-loss is {found.log_loss:.3f}, "
+            f"and calling every game even gives {even:.3f}. More games may help, unless nearly all are drawn."
+        )
+    figures = ("log_loss", "baseline_log_loss", "calibration_error")
+    return replace(model, held_out={name: round(getattr(found, name), 4) for name in figures})
 
 
 def forecast(training: Sequence[Game], held_out: Sequence[Game]) -> Forecasts:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -28,13 +28,14 @@ class ChanceModel:
     """A fitted model of win chances. Its arrays have a column for each team, in the order of the teams' numbers.
 
     `influence` says how far each feature moves it: the mean change in a chance, over the positions that it was fitted
-    to, when that feature is made equal for all sides.
+    to, when that feature is made equal for all sides. `held_out` has the figures of its test, if it came from a run.
     """
 
     scope: Scope
     network: Network
     games: int
     influence: dict[str, float]
+    held_out: dict[str, float] = field(default_factory=dict)
 
     def why_not(self, start: State) -> str | None:
         """A sentence that says why the model does not apply to the game that began with `start`. None if it does."""
@@ -72,7 +73,7 @@ class ChanceModel:
         return Meter(start)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the model as JSON, for `load` to read."""
+        """Write the model as JSON. `Match.chance_model` can be set to the path."""
         parts = {
             "format": FORMAT,
             "version": VERSION,
@@ -80,6 +81,7 @@ class ChanceModel:
             "scope": asdict(self.scope),
             "features": list(FEATURES),
             "influence": self.influence,
+            "held_out": self.held_out,
             "network": {name: part.tolist() for name, part in self.network._asdict().items()},
         }
         lines = ",\n".join(f"{json.dumps(name)}: {json.dumps(part)}" for name, part in parts.items())
@@ -96,11 +98,13 @@ class ChanceModel:
             network = Network(**{name: np.array(part, float) for name, part in parts["network"].items()})
             if not np.isfinite(network.chances(np.ones((2, len(FEATURES))))).all():
                 raise ValueError("its weights are not all numbers")
-            return cls(Scope(**parts["scope"]), network, parts["games"], dict(parts["influence"]))
+            scope = Scope(**parts["scope"])
+            return cls(scope, network, int(parts["games"]), dict(parts["influence"]), dict(parts["held_out"]))
 
     def __repr__(self) -> str:
         strongest = ", ".join(list(self.influence)[:4])
-        return f"<ChanceModel fitted to {self.games:,} games; moved most by {strongest}>"
+        test = "".join(f"; {name} {value:.3f}" for name, value in self.held_out.items())
+        return f"<ChanceModel fitted to {self.games:,} games; moved most by {strongest}{test}>"
 
 
 @cache
@@ -110,8 +114,11 @@ def bundled_model() -> ChanceModel:
 
 
 def checked_model(given: object) -> ChanceModel:
+    """A model, from one or from the path of one that was saved."""
+    if isinstance(given, str | PathLike):
+        return ChanceModel.load(given)
     if not isinstance(given, ChanceModel):
-        raise ArgumentError(f"chance_model must be a model from runs.fit_chances(), not {given!r}.")
+        raise ArgumentError(f"chance_model must be a model from runs.fit_chances(), or its file, not {given!r}.")
     return given
 
 

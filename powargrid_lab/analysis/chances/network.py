@@ -4,16 +4,27 @@ One function rates every team, from its own features beside the mean of its enem
 those ratings, so they sum to 1, and swapping the sides swaps them.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from powargrid_lab.analysis.chances.features import PLANTS
 from powargrid_lab.search.astar import Floats
 
-HIDDEN = 16
-STEPS, BATCH, LEARNING_RATE = 1500, 256, 0.01
-DECAY = 0.02  # the penalty on squared weights, which keeps it from learning one AI's habits
+HIDDEN = 8
+STEPS, BATCH, LEARNING_RATE = 800, 256, 0.01
+DECAY = 0.03  # the penalty on squared weights, which keeps it from learning one AI's habits
+
+
+Flags: TypeAlias = NDArray[np.bool_]
+
+
+class Layers(NamedTuple):
+    units: Floats
+    scale: Floats
+    ratings: Floats
+    chances: Floats
 
 
 class Network(NamedTuple):
@@ -23,24 +34,26 @@ class Network(NamedTuple):
     bias: Floats
     output: Floats  # [unit]
     direct: Floats  # [input], straight to the rating
+    sharpness: Floats  # [input], whose mean over the teams scales all ratings: a lead means little in a stalemate
 
     def chances(self, features: Floats) -> Floats:
         """From `[..., team, feature]` to `[..., team]`."""
-        inputs = self.inputs(features)
-        return self.forward(inputs, features[..., PLANTS] > 0)[0]
+        return self.forward(self.inputs(features), features[..., PLANTS] > 0).chances
 
     def inputs(self, features: Floats) -> Floats:
         own = (np.log1p(features) - self.mean) / self.spread
         enemies = (own.sum(axis=-2, keepdims=True) - own) / (features.shape[-2] - 1)
         return np.concatenate([own, enemies], axis=-1)
 
-    def forward(self, inputs: Floats, alive: np.ndarray) -> tuple[Floats, Floats]:
-        """The chances, and the hidden units. A team that is out has no chance."""
+    def forward(self, inputs: Floats, alive: Flags) -> Layers:
+        """A team that is out has no chance."""
         flat = inputs.reshape(-1, inputs.shape[-1])
         units = np.tanh(flat @ self.hidden + self.bias)
-        ratings = np.where(alive, (units @ self.output + flat @ self.direct).reshape(alive.shape), -1e9)
-        odds = np.exp(ratings - ratings.max(axis=-1, keepdims=True))
-        return odds / odds.sum(axis=-1, keepdims=True), units
+        scale = np.exp((flat @ self.sharpness).reshape(alive.shape).sum(axis=-1, keepdims=True) / alive.shape[-1])
+        ratings = scale * (units @ self.output + flat @ self.direct).reshape(alive.shape)
+        standing = np.where(alive, ratings, -1e9)
+        odds = np.exp(standing - standing.max(axis=-1, keepdims=True))
+        return Layers(units, scale, ratings, odds / odds.sum(axis=-1, keepdims=True))
 
 
 def fit(features: Floats, scores: Floats, hidden: int = HIDDEN, decay: float = DECAY) -> Network:
@@ -59,14 +72,17 @@ def fit(features: Floats, scores: Floats, hidden: int = HIDDEN, decay: float = D
         np.zeros(hidden),
         random.normal(0, 0.1, hidden),
         np.zeros(width),
+        np.zeros(width),
     )
     inputs, alive = network.inputs(features), features[..., PLANTS] > 0
-    weights = network.hidden, network.bias, network.output, network.direct
+    weights = network.hidden, network.bias, network.output, network.direct, network.sharpness
     momenta, energies = [np.zeros_like(part) for part in weights], [np.zeros_like(part) for part in weights]
     for step in range(1, STEPS + 1):
         batch = random.integers(len(inputs), size=BATCH)
         slopes = _slopes(network, inputs[batch], alive[batch], scores[batch])
         rate = LEARNING_RATE * (1 - step / STEPS) * np.sqrt(1 - 0.99**step) / (1 - 0.9**step)
+        if not hidden:
+            slopes[-1][:] = 0
         for part, slope, momentum, energy in zip(weights, slopes, momenta, energies, strict=True):
             slope += decay * part
             momentum += 0.1 * (slope - momentum)
@@ -75,9 +91,11 @@ def fit(features: Floats, scores: Floats, hidden: int = HIDDEN, decay: float = D
     return network
 
 
-def _slopes(network: Network, inputs: Floats, alive: np.ndarray, scores: Floats) -> tuple[Floats, ...]:
-    """The gradient of the mean log-loss, for `hidden`, `bias`, `output` and `direct`."""
-    chances, units = network.forward(inputs, alive)
-    flat, errors = inputs.reshape(-1, inputs.shape[-1]), (chances - scores).ravel() / len(inputs)
-    back = np.outer(errors, network.output) * (1 - units**2)
-    return flat.T @ back, back.sum(axis=0), errors @ units, errors @ flat
+def _slopes(network: Network, inputs: Floats, alive: Flags, scores: Floats) -> tuple[Floats, ...]:
+    """The gradient of the mean log-loss, for `hidden`, `bias`, `output`, `direct` and `sharpness`."""
+    layers = network.forward(inputs, alive)
+    flat, misses = inputs.reshape(-1, inputs.shape[-1]), (layers.chances - scores) / len(inputs)
+    errors = (misses * layers.scale).ravel()
+    back = np.outer(errors, network.output) * (1 - layers.units**2)
+    sharpening = (misses * layers.ratings).sum(axis=-1) @ inputs.mean(axis=-2)
+    return flat.T @ back, back.sum(axis=0), errors @ layers.units, errors @ flat, sharpening

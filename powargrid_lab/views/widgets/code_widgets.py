@@ -22,9 +22,9 @@ class ReviewWidget(Controller):
     _review = traitlets.Dict().tag(sync=True)
     _opened = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, branch: Branch, title: str, findings: Sequence[Mapping[str, object]]) -> None:
+    def __init__(self, branch: Branch, title: str, findings: Sequence[Mapping[str, object]], note: str) -> None:
         super().__init__([branch])
-        self._review = {"title": title, "findings": findings}
+        self._review = {"title": title, "findings": findings, "note": note}
 
     def open_finding(self, number: int) -> None:
         with self.hold_sync():

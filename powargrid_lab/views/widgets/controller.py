@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import anywidget
 import traitlets
 
+from powargrid_lab.analysis.chances.model import ChanceModel
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.play.given_rows import fields_of
 from powargrid_lab.play.locating import moment_of_row
@@ -13,17 +14,18 @@ from powargrid_lab.play.timeline import Moment, Timeline
 from powargrid_lab.util.arguments import in_order, whole_number
 from powargrid_lab.views import assets
 from powargrid_lab.views.bundles import Bundle
-from powargrid_lab.views.scenes import field_scene, scene
+from powargrid_lab.views.scenes import chance_scene, field_scene, scene
 from powargrid_lab.views.scenes.records import Progress, Setting
 from powargrid_lab.views.widgets.base import Answering
 from powargrid_lab.views.widgets.messages import ControllerRequest
 
 
 class Branch(NamedTuple):
-    """A match to show. `reached` tells how far it has got."""
+    """A match to show. `reached` tells how far it has got. With a `model`, its win chances are drawn."""
 
     timeline: Timeline
     reached: Callable[[], Moment]
+    model: ChanceModel | None = None
 
 
 class Lab(Protocol):
@@ -50,6 +52,7 @@ class Controller(Answering[ControllerRequest]):
     # The annotations are quoted because traitlets 5.7, which Colab has, cannot subscript its types.
     _settings: "traitlets.List[Setting]" = traitlets.List().tag(sync=True)
     _progress: "traitlets.List[Progress]" = traitlets.List().tag(sync=True)
+    _chances = traitlets.Dict(None, allow_none=True).tag(sync=True)  # of the first branch
     _view = traitlets.Dict().tag(sync=True)
     _live = traitlets.Bool().tag(sync=True)
 
@@ -61,6 +64,7 @@ class Controller(Answering[ControllerRequest]):
         self._branches, self._commands = branches, commands or {}
         self._records = [branch.timeline.record for branch in branches]
         self._edition = 0  # goes up when a reload or a human's move outdates the turns that the browser holds
+        self._charted: tuple[int, int] | None = None  # the edition and the turn that `_chances` is for
         self._last_sent: tuple[int, int] | None = None
         self._following = False  # whether the moment is being set to where a view has already gone
         settings = [scene.setting(branch.timeline) for branch in branches]
@@ -75,9 +79,17 @@ class Controller(Answering[ControllerRequest]):
             if (records := [branch.timeline.record for branch in self._branches]) != self._records:
                 self._records, self._edition = records, self._edition + 1
                 self._settings = [scene.setting(branch.timeline) for branch in self._branches]
-            self._progress = [scene.progress(timeline, reached()) for timeline, reached in self._branches]
+            self._progress = [scene.progress(timeline, reached()) for timeline, reached, _ in self._branches]
+            self._chart()
             self.moment = self._reached()
             self._show_moment()
+
+    def _chart(self) -> None:
+        timeline, reached, model = self._branches[0]
+        turns = reached().turn
+        if model and self._charted != (self._edition, turns):
+            self._chances = dict(chance_scene.chances(model, timeline.record, turns))
+            self._charted = self._edition, turns
 
     def _reached(self) -> Moment:
         return max(branch.reached() for branch in self._branches)
@@ -111,7 +123,7 @@ class Controller(Answering[ControllerRequest]):
 
     def _serve(self, request: ControllerRequest) -> object:
         if request["type"] == "field":
-            timeline, reached = self._branches[request["branch"]]
+            timeline, reached, _ = self._branches[request["branch"]]
             moment = min(Moment(*request["moment"]), reached())  # a move may have been undone since it asked
             return field_scene.hundredths(timeline.position(moment), request["name"], request["seat"]).tolist()
         if request["type"] == "lab":

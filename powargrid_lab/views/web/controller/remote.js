@@ -67,6 +67,7 @@ export function remoteViewer(model, host) {
         hundredths: await kernel.ask({ type: "field", branch, name, seat, moment }),
       }),
     })),
+    chances: () => model.get("_chances"),
     command: model.get("_live") ? (/** @type {string} */ name) => kernel.ask({ type: "command", name }) : undefined,
     viewed(/** @type {Moment} */ moment) {
       const heard = kernel.ask({ type: "view", moment });

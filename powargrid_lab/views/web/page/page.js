@@ -11,7 +11,7 @@ function unpack(packed) {
 }
 
 const packedMatch = JSON.parse(document.getElementById("match")?.textContent ?? "");
-const { setting, progress, fieldMoments, packSize } = await unpack(packedMatch.head);
+const { setting, progress, chances, fieldMoments, packSize } = await unpack(packedMatch.head);
 /** @type {Promise<Turn[]>[]} */
 const unpackedTurns = [];
 
@@ -50,4 +50,4 @@ async function field(name, seat, [number, step]) {
 }
 
 const branch = { setting: () => setting, progress: () => progress, turn, field };
-new Viewer(document.body, { branches: [branch] }, [0, 0]).focus();
+new Viewer(document.body, { branches: [branch], chances: () => chances }, [0, 0]).focus();

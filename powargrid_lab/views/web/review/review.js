@@ -21,8 +21,8 @@ export default {
   /** @param {{model: Model, el: HTMLElement}} context */
   render({ model, el }) {
     const { viewer, kernel, destroy } = remoteViewer(model, el);
-    /** @type {{title: string, findings: Finding[]}} */
-    const { title, findings } = model.get("_review");
+    /** @type {{title: string, findings: Finding[], note: string}} */
+    const { title, findings, note } = model.get("_review");
     const [listing, where] = [new Listing(), make("div", "pane-title")];
 
     const buttons = findings.map(({ kind, text, when }, index) => {
@@ -48,6 +48,7 @@ export default {
     }
 
     const list = make("div", "findings", ...(buttons.length ? buttons : [make("div", "muted", "Nothing was found.")]));
+    if (note) list.append(make("div", "muted", note));
     const left = make("div", "pane", make("div", "pane-title", `Review of ${title}`), list);
     kernel.notice.after(make("div", "review", left, buttons.length > 0 && make("div", "pane", where, listing.element)));
     kernel.on("change:_opened", follow);

@@ -12,6 +12,7 @@
  *
  * @typedef {object} Source Where a match, or two, come from: a kernel, or the page itself.
  * @property {Branch[]} branches
+ * @property {() => import("./chances.js").Chances | null} chances
  * @property {(name: Unit | "reload" | "retry") => Promise<boolean>} [command] changes the match, has the viewer
  *   `show` the new moment, and tells whether a script was replaced
  * @property {(moment: Moment) => Promise<void>} [viewed] hears where the user has moved to

@@ -35,8 +35,8 @@ export class Transport {
   #end;
 
   /** Keys work while the focus is anywhere in `root`. @param {HTMLElement} root @param {Commands} commands
-   * @param {HTMLElement} [extra] goes after the scrubber */
-  constructor(root, commands, extra) {
+   * @param {HTMLElement} graph goes along the scrubber @param {HTMLElement} [extra] goes after the scrubber */
+  constructor(root, commands, graph, extra) {
     const { forward, back, seek, togglePlay, fullScreen } = commands;
     this.#backward = [
       iconButton("Start", "Home", ICONS.start, () => seek(0)),
@@ -54,7 +54,8 @@ export class Transport {
     this.#scrubber.oninput = () => seek(this.#scrubber.valueAsNumber);
     const buttons = make("div", "buttons", ...this.#backward, this.#play, ...this.#onward, this.#end);
     const enlarge = document.fullscreenEnabled && iconButton("Full screen", "F", ICONS.fullScreen, fullScreen);
-    this.element = make("div", "transport", buttons, this.#scrubber, extra, this.#speed, enlarge);
+    const track = make("div", "track", graph, this.#scrubber);
+    this.element = make("div", "transport", buttons, track, extra, this.#speed, enlarge);
     listenForKeys(root, commands);
   }
 

@@ -5,6 +5,7 @@ import { clipsFor, playClips } from "../board/effects.js";
 import { tileKey } from "../board/scene.js";
 import { gridAsDecision } from "../board/sketch.js";
 import { make } from "../common/dom.js";
+import { ChanceGraph } from "./chances.js";
 import { Playhead } from "./playhead.js";
 import { ReloadButtons } from "./reloading.js";
 import { MatchScreen } from "./screen.js";
@@ -31,6 +32,7 @@ export class Viewer {
   onShown = () => {};
   #problem = Object.assign(make("pre", "problem"), { role: "alert" });
   #reloading = new ReloadButtons((name) => this.#command(() => this.#reload(name)));
+  #graph = new ChanceGraph((turn) => this.#command(() => this.#move(this.#playhead.indexOf([turn, 0]))));
   /** @type {AbortController | null} */
   #autoplay = null;
   /** The autoplay, if it is one that `replay` started. @type {AbortController | null} */
@@ -73,7 +75,8 @@ export class Viewer {
       fullScreen: () =>
         this.#attempt(() => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen())),
     };
-    this.#transport = new Transport(root, commands, source.command ? this.#reloading.element : this.#partingButton());
+    const extra = source.command ? this.#reloading.element : this.#partingButton();
+    this.#transport = new Transport(root, commands, this.#graph.element, extra);
     root.classList.toggle("pg-pair", this.#screens.length > 1);
     root.append(
       make("div", "screens boards", ...this.#screens.map(({ top }) => top)),
@@ -186,7 +189,9 @@ export class Viewer {
   #goTo(index, animated) {
     this.#playhead.at = index;
     this.#transport.update(this.#playhead, Boolean(this.#autoplay));
-    this.#reloading.update(this.#source.branches[0].progress());
+    const progress = this.#source.branches[0].progress();
+    this.#reloading.update(progress);
+    this.#graph.update(this.#playhead, this.#source.chances(), Boolean(progress.result));
     this.#settled = this.#attempt(() => this.#render(animated));
   }
 
