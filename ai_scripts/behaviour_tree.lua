@@ -10,7 +10,7 @@ local selector, sequence, action = behaviour.selector, behaviour.sequence, behav
 
 local P = require("params").declare {
   lead = { default = 4, min = 0, max = 50, whole = true, description = "Plants to be ahead by before it attacks" },
-  enough = { default = 18, min = 0, max = 100, whole = true, description = "Plants with which it attacks anyway" },
+  enough = { default = 21, min = 0, max = 100, whole = true, description = "Plants with which it attacks anyway" },
   bargain = { default = 100, min = -200, max = 500, description = "A shot worth this much over its price is a snipe" },
 }
 

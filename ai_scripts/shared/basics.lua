@@ -17,6 +17,11 @@ local basics = {}
 
 local TERM = { plant = "plants", tower = "weapons", cannon = "weapons" }
 
+-- A grid's values on our pieces and beside them, which is everywhere that we could build.
+local function nearby(grid)
+  return grid:values(fields.get("own"):maxAround(1))
+end
+
 local function hitPointsNow()
   return fields.get("hp"):values(fields.get("enemy"))
 end
@@ -88,7 +93,7 @@ local function buildWeapon(hitPoints, minimum)
     terms.price = -priceToFire(piece, site)
     if power + terms.price >= 0 then choice:add(site, terms, direction or "tower") end
   end
-  local enemiesInRange = (fields.get("tower_targets") + fields.get("cannon_targets")):values()
+  local enemiesInRange = nearby(fields.get("tower_targets") + fields.get("cannon_targets"))
   for _, site in ipairs(Game.GetSites()) do
     if enemiesInRange[site] > 0 then
       consider(site, "tower")
@@ -118,7 +123,7 @@ end
 ---@return boolean
 function basics.grow()
   if Game.GetMyPower() < rules.plant_cost or basics.plantLead() >= P.most_lead then return false end
-  local choice, stepsToEnemy = scoring.decision("plant"), fields.get("enemy"):distance():values()
+  local choice, stepsToEnemy = scoring.decision("plant"), nearby(fields.get("enemy"):distance())
   for _, site in ipairs(Game.GetSites()) do
     local price = ailib.getBuildCost("plant", site)
     if price <= Game.GetMyPower() then

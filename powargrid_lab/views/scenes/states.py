@@ -10,7 +10,9 @@ def states(timeline: Timeline, number: int, first_decision: int) -> list[NamedSt
     latest = {earlier.player: earlier for earlier in timeline.turns[max(0, number - seats) : number]}
     latest.pop(played.player, None)
     kept = [state for earlier in latest.values() for state in _named(earlier, 0)[-1:]]
-    return [*({**state, "step": -1, "decision": -1} for state in kept), *_named(played, first_decision)]
+    for state in kept:
+        state["step"] = state["decision"] = -1
+    return kept + _named(played, first_decision)
 
 
 def _named(played: PlayedTurn, first_decision: int) -> list[NamedState]:
