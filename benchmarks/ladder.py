@@ -13,7 +13,7 @@ from powargrid_lab.tools.grading.supplied import lesson_cells
 from powargrid_lab.util import bundled
 
 SEED = 2027
-GAMES = 40  # for each step, on the bundled maps and again on generated ones
+GAMES = 24  # for each step, on the bundled maps and again on generated ones
 FIRST_MAP = 5100  # the AIs were not tuned on these
 
 
@@ -22,7 +22,7 @@ def steps() -> Iterator[Row]:
     for lower, upper in pairwise(LEVELS):
         cells = []
         for maps in (SKIRMISH_MAPS, generated):
-            runs = pl.tournament([upper, lower], maps, GAMES // len(maps), SEED, progress=False)
+            runs = pl.tournament([upper, lower], maps, GAMES // len(maps), SEED, workers=1, progress=False)
             row = runs.standings().loc[upper]
             cells.append(f"{row.score:.0%} ({row.low:.0%} to {row.high:.0%})")
         what = f"`{LEVELS[upper].name}` against `{LEVELS[lower].name}`"
@@ -36,7 +36,7 @@ def grades() -> Iterator[Row]:
         (folder := Path(home, "class")).mkdir()
         for name, source in sources.items():
             (folder / f"{name}.lua").write_bytes(source)
-        for row in pl.grade(folder, progress=False).table.itertuples():
+        for row in pl.grade(folder, workers=1, progress=False).table.itertuples():
             yield f"the grade of {row.student}", f"{row.score:.2f}", "", f"{row.games} games"
 
 

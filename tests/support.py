@@ -13,7 +13,7 @@ from powargrid_lab.engine.names import REFUSALS
 from powargrid_lab.players.lua.seat import LuaSeat
 from powargrid_lab.players.protocol import Place
 
-TABLES = ("actions", "events", "decisions", "terms", "searches", "turns", "pieces", "console", "drawings")
+TABLES = ("actions", "events", "decisions", "terms", "searches", "turns", "pieces", "console", "drawings", "states")
 MAPS = ("isle", "pit", "marsh", "pass")
 
 

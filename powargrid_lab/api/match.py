@@ -144,6 +144,7 @@ class Match(Independent):
     pieces = _table("pieces", "The pieces in the current position.")
     console = _table("console", "Every message from a script, tracebacks included.")
     drawings = _table("drawings", "Every tile of the marks, paths and grids that scripts drew.")
+    states = _table("states", "Every state or branch that a script named, with what it did there.")
 
     @property
     def chances(self) -> "pd.DataFrame":

@@ -131,7 +131,7 @@ class Runs:
 
     actions, events, decisions, terms = _table("actions"), _table("events"), _table("decisions"), _table("terms")
     searches, turns, pieces, console = _table("searches"), _table("turns"), _table("pieces"), _table("console")
-    drawings = _table("drawings")
+    drawings, states = _table("drawings"), _table("states")
 
     def cached_table(self, name: str) -> pd.DataFrame:
         """A copy of the whole `table(name)`, which is built only the first time."""
