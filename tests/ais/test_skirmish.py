@@ -102,7 +102,7 @@ def test_the_stance_decides_who_gets_power_first():
 
 def test_it_shoots_at_a_weapon_that_threatens_its_plant():
     _, after = think(skirmish(), position("P0 . . <1 L1 L1 L1 L1 P1", power=100))
-    assert_board(after, "P0 >0** . <1 L1 L1 L1 L1 P1")
+    assert_board(after, "P0 T0* L0 <1 L1 L1 L1 L1 P1")
 
 
 @pytest.mark.parametrize(("plant", "overcharged"), [("P0:2", True), ("P0", False)])

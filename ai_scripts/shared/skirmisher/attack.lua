@@ -1,13 +1,18 @@
 -- Attacking: fire what we have, advance along the route, and shoot at whatever ends it.
+-- While power is left, plan another route and do the same again.
 
 local ailib = require "ailib"
+local paths = require "paths"
 local P = require "skirmisher.params"
 local arm = require "skirmisher.arm"
 local charge = require "skirmisher.charge"
 local overcharge = require "skirmisher.overcharge"
+local savings = require "skirmisher.savings"
 local survey = require "skirmisher.survey"
 
 local rules = Game.GetRules()
+local STEPS = { own = 1, empty = 1, enemy = 1 } -- with these costs, a search counts steps
+local RELAY_SETBACK = 2 -- how many tiles behind the front a relay stands
 
 -- The piece that the route leads up to, and the place on the route from which to shoot at it.
 local function front(route)
@@ -27,50 +32,83 @@ local function priceOf(route, spot)
   return price + Game.GetPrice(rules.cannon_cost, distance) + Game.GetPrice(rules.charge_costs[1], distance)
 end
 
--- While all is quiet and the target is still out of reach, another plant is worth more than haste.
-local function keptBack(situation, price)
-  local quiet = not situation.inDanger and #situation.threats == 0 and price > Game.GetMyPower()
-  local wanted = quiet and #situation.plants < P.plants_wanted and Game.GetMyPower() >= rules.plant_cost
-  return wanted and rules.plant_cost or 0
+-- Builds a piece if the spare power pays for it, and returns whether it did.
+local function buy(situation, piece, tile)
+  local price = ailib.getBuildCost(piece, tile)
+  return price and price <= savings.spare(situation) and Game.Build(piece, tile.x, tile.y)
 end
 
 -- Lays lines on the route's empty tiles from `first` to `last`. Returns whether it got all the way.
-local function layLines(route, first, last, reserve)
+local function layLines(situation, route, first, last)
   for i = first, last do
-    local tile = route[i]
-    if not tile.piece then
-      if ailib.getBuildCost("line", tile) > Game.GetMyPower() - reserve then return false end
-      Game.Build("line", tile.x, tile.y)
-    end
+    if not route[i].piece and not buy(situation, "line", route[i]) then return false end
   end
   return true
 end
 
--- Works on the route. Returns whether it placed a weapon, or else the piece that holds it up.
+-- The piece of ours through which another gets its power.
+local function supplierOf(piece)
+  for _, other in ipairs(ailib.neighbours(piece)) do
+    if other.owner == piece.owner and other.distance == piece.distance - 1 then return other end
+  end
+  return piece
+end
+
+-- Prices count from the nearest plant, so far from home a defender gets two shots for the price of
+-- our one. A plant just behind the front evens that out.
+local function buildRelay(situation, head)
+  if not head.distance or head.distance < P.relay_distance or #situation.plants >= P.max_plants then return end
+  local site = head
+  for _ = 1, RELAY_SETBACK do site = supplierOf(site) end
+  if not situation.isForbidden[site] and buy(situation, "plant", site) then
+    situation.plantsToBuild = math.max(0, situation.plantsToBuild - 1)
+  end
+end
+
+-- Places weapons until a piece is doomed, or the power or the places run out. Returns whether it placed any.
+local function destroy(situation, piece)
+  local weapon, last = arm.against(situation, piece), nil
+  while weapon do
+    -- A gap that opens now is filled at once. A second charge opens it after the enemy's turn, for us.
+    if piece.piece ~= "plant" then charge.second(situation, { weapon }) end
+    last = weapon
+    weapon = arm.against(situation, piece)
+  end
+  if last and survey.hpLeft(situation, piece) > 0 then charge.second(situation, { last }) end
+  return last ~= nil
+end
+
+-- Shoots at the targets that are so near that they need no route.
+local function destroyNearTargets(situation)
+  if #situation.targets == 0 or not arm.isAffordable(situation) then return end
+  local near = paths.reach { to = situation.targets, costs = STEPS, limit = situation.longestShot + 1, purpose = "range" }
+  for _, target in ipairs(situation.targets) do
+    if near[target] then destroy(situation, target) end
+  end
+end
+
+-- Works on the route. Returns the tile at which the work ended, or nothing if the power ran out on the way.
 local function advance(situation)
   local route = situation.route
-  local target, spot = front(route)
-  situation.isObstacle[target] = target ~= route.target
-  local price = priceOf(route, spot)
-  if target == route.target then overcharge.toReach(situation, price) end
-  local reserve = keptBack(situation, price)
-  if not layLines(route, 2, spot - 1, reserve) or reserve > 0 then return false end
-  if arm(situation, target) then return true end
-  layLines(route, spot, spot, 0) -- hold the tile until it can be armed or passed
-  return false, target ~= route.target and target
+  local piece, spot = front(route)
+  if piece == route.target then overcharge.toReach(situation, priceOf(route, spot)) end
+  buildRelay(situation, route[1])
+  if not layLines(situation, route, 2, spot - 1) then return nil end
+  if spot > 2 then buildRelay(situation, route[spot - 1]) end
+  if not destroy(situation, piece) then layLines(situation, route, spot, spot) end -- hold the tile for later
+  return piece == route.target and route[spot] or piece
 end
 
 return function(situation)
-  charge.weapons(situation)
-  local heldUpBy, fresh = {}, not situation.route or survey.hpLeft(situation, situation.route.target) > 0
-  while Game.GetMyPower() >= rules.line_cost do
-    if not fresh then situation.plan(situation, heldUpBy) end
-    if not situation.route then return end
-    local armed, obstacle = advance(situation)
-    if not armed then
-      if not obstacle or #heldUpBy + 1 >= P.max_fronts or Game.GetMyPower() < rules.cannon_cost then return end
-      table.insert(heldUpBy, obstacle)
-    end
-    fresh = false
+  charge.first(situation)
+  destroyNearTargets(situation)
+  local dealtWith = {} -- later routes keep off these tiles, and so open new fronts
+  while #dealtWith < P.max_fronts and savings.spare(situation) >= rules.line_cost do
+    local isStale = #dealtWith > 0 or situation.route and survey.hpLeft(situation, situation.route.target) <= 0
+    if isStale then situation.plan(situation, dealtWith) end
+    local reached = situation.route and advance(situation)
+    if not reached then break end
+    table.insert(dealtWith, reached)
   end
+  if #dealtWith > 0 then destroyNearTargets(situation) end
 end

@@ -3,10 +3,10 @@
 local ailib = require "ailib"
 local scoring = require "scoring"
 local P = require "skirmisher.params"
+local savings = require "skirmisher.savings"
 local survey = require "skirmisher.survey"
 
 local me = Game.GetMe()
-local FIRST, SECOND = "first charge", "second charge"
 
 local charge = {}
 
@@ -44,51 +44,54 @@ local function sum(terms)
     + (terms.weapon or 0) + (terms.other or 0)
 end
 
--- Charges those of `weapons`, by default all of ours, whose score reaches `minimum`.
-function charge.weapons(situation, weapons, minimum)
-  local choice, hitsOf = nil, {}
-  for _, weapon in ipairs(weapons or ailib.findWeapons(me)) do
-    if weapon.distance and weapon.charges < 2 then
-      choice = choice or scoring.decision("charge")
-      hitsOf[weapon] = survey.hits(situation, weapon)
-      local terms = worthOfShot(situation, hitsOf[weapon])
-      local score = weapon.charges == 0 and choice:add(weapon, terms, FIRST)
-      if not score or score >= P.min_second_charge_score then choice:add(weapon, terms, SECOND) end
-    end
+-- Charges a weapon, and notes the damage that is now on its way.
+local function prime(situation, weapon, hits)
+  for _, hit in ipairs(hits) do
+    local whole = situation.pool[hit] or hit
+    situation.incoming[whole] = (situation.incoming[whole] or 0) + survey.damageOf(weapon)
   end
-  if not choice then return end
-
-  choice:takeAll(function(weapon, which)
-    if which == SECOND and weapon.charges == 0 then return false, "it has no first charge" end
-    if Game.GetChargeCost(weapon.x, weapon.y) > Game.GetMyPower() then return false, "not enough power" end
-    -- Charges bought since the scoring may have doomed what this one would hit.
-    local needed = which == SECOND and P.min_second_charge_score or P.min_charge_score
-    if sum(worthOfShot(situation, hitsOf[weapon])) < needed then return false, "too little is left to hit" end
-    for _, hit in ipairs(hitsOf[weapon]) do
-      local whole = situation.pool[hit] or hit
-      situation.incoming[whole] = (situation.incoming[whole] or 0) + survey.damageOf(weapon)
-    end
-    return Game.Charge(weapon.x, weapon.y)
-  end, minimum or P.min_charge_score)
+  return Game.Charge(weapon.x, weapon.y)
 end
 
--- A piece that we shoot off the route is often rebuilt at once. A second charge fires after the
--- enemy's turn, and so keeps the breach open.
-function charge.breaches(situation)
-  local choice
-  for _, weapon in ipairs(ailib.findWeapons(me)) do
-    for _, hit in ipairs(weapon.charges == 1 and ailib.targets(weapon, weapon.direction) or {}) do
-      if situation.isObstacle[hit] and survey.hpLeft(situation, hit) <= 0 then
-        choice = choice or scoring.decision("charge")
-        choice:add(weapon, { path = P.path_score }, SECOND)
-        break
-      end
+-- Gives a first charge to those of `weapons`, by default all of ours, whose score reaches `minimum`.
+-- No power buys more than this, so it may break into what is kept back for plants.
+function charge.first(situation, weapons, minimum)
+  minimum = minimum or P.min_charge_score
+  local choice, hitsOf = nil, {}
+  for _, weapon in ipairs(weapons or ailib.findWeapons(me)) do
+    if weapon.distance and weapon.charges == 0 then
+      choice = choice or scoring.decision("charge")
+      hitsOf[weapon] = survey.hits(situation, weapon)
+      choice:add(weapon, worthOfShot(situation, hitsOf[weapon]), "first charge")
     end
   end
   if not choice then return end
   choice:takeAll(function(weapon)
     if Game.GetChargeCost(weapon.x, weapon.y) > Game.GetMyPower() then return false, "not enough power" end
-    return Game.Charge(weapon.x, weapon.y)
+    -- Charges bought since the scoring may have doomed what this one would hit.
+    if sum(worthOfShot(situation, hitsOf[weapon])) < minimum then return false, "too little is left to hit" end
+    return prime(situation, weapon, hitsOf[weapon])
+  end, minimum)
+end
+
+-- A second charge is dearer, and fires after the enemy's turn. Doomed pieces count here, since
+-- the enemy will most likely have built them again by then.
+function charge.second(situation, weapons)
+  local choice, hitsOf = nil, {}
+  for _, weapon in ipairs(weapons or ailib.findWeapons(me)) do
+    if weapon.distance and weapon.charges == 1 then
+      choice = choice or scoring.decision("charge")
+      hitsOf[weapon] = survey.hits(situation, weapon)
+      local terms = {}
+      for _, hit in ipairs(hitsOf[weapon]) do charge.addWorth(situation, terms, hit) end
+      choice:add(weapon, terms, "second charge")
+    end
+  end
+  if not choice then return end
+  choice:takeAll(function(weapon)
+    local price = Game.GetChargeCost(weapon.x, weapon.y)
+    if price > savings.spare(situation) then return savings.refuse(price) end
+    return prime(situation, weapon, hitsOf[weapon])
   end, P.min_second_charge_score)
 end
 

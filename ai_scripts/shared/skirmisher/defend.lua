@@ -10,6 +10,7 @@ local scoring = require "scoring"
 local P = require "skirmisher.params"
 local arm = require "skirmisher.arm"
 local charge = require "skirmisher.charge"
+local savings = require "skirmisher.savings"
 local survey = require "skirmisher.survey"
 
 local rules, enemies = Game.GetRules(), ailib.enemies()
@@ -51,14 +52,16 @@ end
 local function take(situation, tile)
   if tile.piece then return false, "already taken" end
   if situation.isForbidden[tile] then return false, "forbidden" end
-  if Game.GetMyPower() < rules.line_cost then return false, "not enough power" end
+  if savings.spare(situation) < rules.line_cost then return savings.refuse(rules.line_cost) end
   local route = ailib.getBuildCost("line", tile) and { tile } or paths.find {
     to = { tile }, costs = NEW_LINES, limit = situation.longestShot, avoid = situation.avoid, purpose = "claim",
   }
   if not route then return false, "out of our reach" end
   for _, step in ipairs(route) do
     if not step.piece then
-      if ailib.getBuildCost("line", step) > Game.GetMyPower() then return false, "not enough power" end
+      local price = ailib.getBuildCost("line", step)
+      if not price then return false, "out of our reach" end
+      if price > savings.spare(situation) then return savings.refuse(price) end
       Game.Build("line", step.x, step.y)
     end
   end
@@ -84,7 +87,6 @@ local function claim(situation, enemy)
     end
   end
   if not choice then return end
-  situation.inDanger = true
   choice:takeAll(function(tile)
     if claimed >= P.max_claims then return false, "enough claims for one turn" end
     local taken, reason = take(situation, tile)
@@ -95,8 +97,11 @@ end
 
 return function(situation)
   if #situation.threats > 0 then
-    charge.weapons(situation, nil, P.threat_score)
-    for _, threat in ipairs(situation.threats) do arm(situation, threat) end
+    charge.first(situation, nil, P.threat_score)
+    local answers = 0
+    for _, threat in ipairs(situation.threats) do
+      if answers < P.max_answers and arm.against(situation, threat) then answers = answers + 1 end
+    end
   end
   for _, enemy in ipairs(enemies) do
     if Game.GetMyPower() >= rules.line_cost then claim(situation, enemy) end

@@ -1,4 +1,4 @@
--- Housekeeping with what is left: another plant, and substations for power that would be lost.
+-- Housekeeping with what is left: more plants, second charges, and a substation for power that would be lost.
 
 local ailib = require "ailib"
 local paths = require "paths"
@@ -18,30 +18,45 @@ local function safety(sites)
   return function(site) return P.safety_score * (steps[site] or P.safe_distance) end
 end
 
--- Builds a piece on the best site that we can pay for, and returns whether it did.
-local function place(situation, piece, extraTerms)
+-- The decision where to put a piece, among the sites that we can pay for; nil if there are none.
+local function candidates(situation, piece, addTerms)
   local sites, prices, power = {}, {}, Game.GetMyPower()
   for _, site in ipairs(Game.GetSites()) do
     local price = Game.GetBuildCost(piece, site.x, site.y)
-    if price <= power and not situation.isForbidden[site] then sites[#sites + 1], prices[site] = site, price end
+    if price and price <= power and not situation.isForbidden[site] then
+      sites[#sites + 1], prices[site] = site, price
+    end
   end
-  if #sites == 0 then return false end
+  if #sites == 0 then return nil end
 
   local choice, safetyOf = scoring.decision(piece), safety(sites)
   for _, site in ipairs(sites) do
-    choice:add(site, extraTerms(site, { safety = safetyOf(site), price = -prices[site], noise = survey.noise() }))
+    local terms = { safety = safetyOf(site), price = -prices[site], noise = survey.noise() }
+    if addTerms then addTerms(terms, site) end
+    choice:add(site, terms)
   end
-  return choice:takeBest(function(site) return Game.Build(piece, site.x, site.y) end) ~= nil
+  return choice
 end
 
-local function buildPlant(situation)
-  local plants = ailib.findPieces("plant", me)
-  if #plants >= P.max_plants then return false end
-  return place(situation, "plant", function(site, terms)
-    terms.crowding = ailib.distanceToNearest(site, plants) <= rules.tower_range and -P.crowding_score
-    -- Prices count from the nearest plant, so one on the supply line makes the whole front cheaper.
-    terms.relay = site.piece == "line" and P.relay_score * site.distance
-    return terms
+local function isBesidePlant(site)
+  return Game.GetDistance(site.x, site.y) == 1
+end
+
+local function addPlantTerms(terms, site)
+  terms.crowding = isBesidePlant(site) and -P.crowding_score
+  -- Prices count from the nearest plant, so one on the supply line makes the whole front cheaper.
+  terms.relay = site.piece == "line" and P.relay_score * site.distance
+end
+
+-- Builds up to `wanted` plants, on the best sites.
+local function buildPlants(situation, wanted)
+  local choice = wanted > 0 and Game.GetMyPower() >= rules.plant_cost and candidates(situation, "plant", addPlantTerms)
+  if not choice then return end
+  choice:takeAll(function(site)
+    if wanted == 0 then return false, "enough plants for now" end
+    if Game.GetBuildCost("plant", site.x, site.y) > Game.GetMyPower() then return false, "not enough power" end
+    wanted = wanted - 1
+    return Game.Build("plant", site.x, site.y)
   end)
 end
 
@@ -51,11 +66,14 @@ local function buildSubstation(situation)
     if substation.distance then room = room + rules.substation_storage end
   end
   if #substations >= P.max_substations or Game.GetMyPower() - room < rules.substation_cost then return false end
-  return place(situation, "substation", function(_, terms) return terms end)
+  local choice = candidates(situation, "substation")
+  return choice and choice:takeBest(function(site) return Game.Build("substation", site.x, site.y) end)
 end
 
 return function(situation)
-  while Game.GetMyPower() >= rules.plant_cost and buildPlant(situation) do end
-  if Game.GetMyPower() >= rules.charge_costs[2] then charge.breaches(situation) end
+  buildPlants(situation, situation.plantsToBuild)
+  situation.plantsToBuild = 0
+  if Game.GetMyPower() >= rules.charge_costs[2] then charge.second(situation) end
+  buildPlants(situation, P.max_plants - #ailib.findPieces("plant", me))
   while buildSubstation(situation) do end
 end

@@ -23,7 +23,6 @@ end
 function skirmisher.play()
   local situation = survey.take(skirmisher.targets(), skirmisher.plan, skirmisher.search)
   skirmisher.plan(situation)
-  skirmisher.salvage(situation)
   if P.stance == "defend" then
     skirmisher.defend(situation)
     skirmisher.attack(situation)
@@ -31,6 +30,7 @@ function skirmisher.play()
     skirmisher.attack(situation)
     skirmisher.defend(situation)
   end
+  skirmisher.salvage(situation)
   skirmisher.housekeep(situation)
 end
 

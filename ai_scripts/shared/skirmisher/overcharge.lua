@@ -2,6 +2,7 @@
 
 local ailib = require "ailib"
 local scoring = require "scoring"
+local savings = require "skirmisher.savings"
 local survey = require "skirmisher.survey"
 
 local rules = Game.GetRules()
@@ -12,17 +13,18 @@ local function doIt(plant)
   return Game.Overcharge(plant.x, plant.y)
 end
 
--- The damage that the enemy's weapons will do to a plant before our next turn: the charges that they
--- hold, and one more each as far as their owners' power goes.
-local function damageComing(weapons)
-  local damage, spent = 0, {}
+-- The damage that a plant can count on before our next turn, from weapons that we have not doomed:
+-- the charges that they hold, and one more shot if its owner can pay for it.
+local function damageComing(situation, weapons)
+  local held, oneMore = 0, 0
   for _, weapon in ipairs(weapons) do
-    local owner, shots = weapon.owner, weapon.charges
-    spent[owner] = (spent[owner] or 0) + Game.GetPrice(rules.charge_costs[1], weapon.distance)
-    if spent[owner] <= Game.GetPower(owner) + Game.GetIncome(owner) then shots = shots + 1 end
-    damage = damage + shots * survey.damageOf(weapon)
+    if survey.hpLeft(situation, weapon) > 0 then
+      local damage, power = survey.damageOf(weapon), Game.GetPower(weapon.owner) + Game.GetIncome(weapon.owner)
+      held = held + weapon.charges * damage
+      if Game.GetPrice(rules.charge_costs[1], weapon.distance) <= power then oneMore = math.max(oneMore, damage) end
+    end
   end
-  return damage
+  return held + oneMore
 end
 
 -- The first case: the plant is about to be lost anyway.
@@ -31,7 +33,8 @@ function overcharge.salvage(situation)
   for _, plant in ipairs(situation.plants) do
     if situation.aimedAt[plant] and not plant.overcharged then
       choice = choice or scoring.decision("overcharge")
-      choice:add(plant, { damage_coming = damageComing(situation.aimedAt[plant]), hit_points = -plant.hp }, "doomed")
+      local damage = damageComing(situation, situation.aimedAt[plant])
+      choice:add(plant, { damage_coming = damage, hit_points = -plant.hp }, "doomed")
     end
   end
   if not choice then return end
@@ -45,6 +48,7 @@ end
 function overcharge.toReach(situation, price)
   local short = price - Game.GetMyPower()
   if short <= 0 or short > rules.overcharge_power then return end
+  if savings.spare(situation) < Game.GetMyPower() then return end -- we are short only because we are saving
   local lasting = {}
   for _, plant in ipairs(situation.plants) do
     if not plant.overcharged then lasting[#lasting + 1] = plant end

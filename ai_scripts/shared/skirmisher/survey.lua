@@ -2,6 +2,7 @@
 
 local ailib = require "ailib"
 local P = require "skirmisher.params"
+local savings = require "skirmisher.savings"
 
 local me, rules, enemies = Game.GetMe(), Game.GetRules(), ailib.enemies()
 local random = math.random
@@ -32,7 +33,7 @@ end
 local function findThreats(situation)
   for _, enemy in ipairs(enemies) do
     for _, weapon in ipairs(ailib.findWeapons(enemy)) do
-      if weapon.distance and ailib.distanceToNearest(weapon, situation.plants) <= situation.longestShot then
+      if weapon.distance then
         for _, hit in ipairs(ailib.targets(weapon, weapon.direction, enemy)) do
           if hit.piece == "plant" and hit.owner == me then
             if not situation.isThreat[weapon] then table.insert(situation.threats, weapon) end
@@ -56,13 +57,12 @@ function survey.take(targets, plan, search)
     plan = plan,       -- the stage that sets the next two fields
     route = nil,       -- from one of our pieces to a tile from which route.target can be hit
     onRoute = {},
-    isObstacle = {},   -- enemy pieces that have held up a route this turn
     threats = {},      -- enemy weapons that can hit our plants
     isThreat = {},
     aimedAt = {},      -- for each of our plants, the enemy weapons that can hit it
     pool = {},         -- for each tile of a structure, the tile that stands for all of it in `incoming`
     incoming = {},     -- for each enemy piece, the damage that the charges bought so far will do to it
-    inDanger = false,  -- whether the enemy can get a weapon near our plants next turn
+    plantsToBuild = 0, -- how many plants power is being kept back for
     longestShot = math.max(rules.cannon_range, rules.tower_range),
   }
   for _, target in ipairs(targets) do situation.isTarget[target] = true end
@@ -70,6 +70,7 @@ function survey.take(targets, plan, search)
     for _, tile in ipairs(structure.tiles) do situation.pool[tile] = structure.tiles[1] end
   end
   situation.avoid, situation.isForbidden = forbiddenTiles()
+  situation.plantsToBuild = savings.plantsToBuild(situation)
   findThreats(situation)
   return situation
 end
