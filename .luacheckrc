@@ -6,5 +6,6 @@ local script = {
   globals = { "turn" },
 }
 files["ai_scripts"], files["powargrid_lab/tools/lessons/lua"], files["solutions"] = script, script, script
+files["benchmarks/cheap"] = script
 -- The sandbox replaces parts of the standard library.
 files["powargrid_lab/players/lua/host/environment.lua"] = { globals = { "math", "string" } }

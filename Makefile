@@ -26,7 +26,7 @@ lint: .venv/installed-lint node_modules/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	luacheck --quiet ai_scripts powargrid_lab solutions
+	luacheck --quiet ai_scripts benchmarks powargrid_lab solutions
 	node_modules/.bin/tsc --noEmit
 	node_modules/.bin/biome check --error-on-warnings
 

@@ -17,6 +17,7 @@ NAMES = (
     "grading",
     "engine",
     "ladder",
+    "yardstick",
     "seats",
     "champion",
     "waits",

@@ -34,8 +34,8 @@ def tiles_of(match, name):
 @pytest.mark.parametrize(
     ("name", "ai", "plants", "reason"),
     [
-        ("dam", "skirmish", 2, "plants"),
-        ("temple", "skirmish", 2, "plants"),
+        ("dam", "skirmish", 2, "objective"),
+        ("temple", "skirmish", 3, "plants"),
         ("causeway", "skirmish", 4, "objective"),
         ("factories", "dam_buster", 4, "objective"),
     ],

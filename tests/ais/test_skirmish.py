@@ -129,9 +129,32 @@ def test_housekeeping_builds_a_plant_and_then_a_substation():
     assert [what for what, _, _ in done(log)] == ["plant", "substation"]
 
 
-def test_while_all_is_quiet_it_keeps_power_for_a_plant():
+def test_it_keeps_power_back_for_a_plant():
     log, _ = think("skirmish", position(". P0" + " ." * 20 + " P1", power=100))
     assert [what for what, _, _ in done(log)] == ["line", "plant"]
+
+
+def test_it_keeps_nothing_back_when_a_plant_has_no_room():
+    state = position("P0 S0" + " ." * 20 + " P1", power=95)
+    assert done(think("skirmish", state)[0])[:5] == [("line", x, 0) for x in range(2, 7)]
+
+
+def test_an_opening_too_poor_for_a_plant_goes_on_a_substation():
+    match = pl.Match("isle", ["skirmish", "skirmish"], 0).step_turn()
+    assert match.actions.piece.dropna().tolist() == ["substation"]
+
+
+def test_far_from_home_it_builds_a_plant_behind_the_front():
+    log, _ = think(skirmish(), position("P0" + " L0" * 10 + " ." * 10 + " P1", power=160))
+    assert done(log)[0] == ("plant", 8, 0)
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_it_finishes_off_an_enemy_that_only_builds_plants(write, seat):
+    source = 'function turn() for _, s in ipairs(Game.GetSites()) do Game.Build("plant", s.x, s.y) end end'
+    ais = [write("pacifist.lua", source)]
+    ais.insert(seat, "skirmish")
+    assert pl.Match("pit", ais, 0).play().result.winner == seat
 
 
 def test_it_misses_the_line_that_would_close_a_bottleneck():

@@ -81,7 +81,8 @@ end
 -- Shoots at the targets that are so near that they need no route.
 local function destroyNearTargets(situation)
   if #situation.targets == 0 or not arm.isAffordable(situation) then return end
-  local near = paths.reach { to = situation.targets, costs = STEPS, limit = situation.longestShot + 1, purpose = "range" }
+  local limit = situation.longestShot + 1
+  local near = paths.reach { to = situation.targets, costs = STEPS, limit = limit, purpose = "range" }
   for _, target in ipairs(situation.targets) do
     if near[target] then destroy(situation, target) end
   end
