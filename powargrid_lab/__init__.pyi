@@ -1,5 +1,6 @@
 from .api.balance import balance as balance
 from .api.environment import Environment as Environment
+from .api.hinting import hint as hint
 from .api.loading import load as load
 from .api.match import Match as Match
 from .api.runs import Runs as Runs

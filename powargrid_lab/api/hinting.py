@@ -2,13 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from powargrid_lab.analysis.advice import telling_decision
+from powargrid_lab.analysis.advice import advise, telling_decision
 from powargrid_lab.engine.moves import Move
+from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.play import rows
 from powargrid_lab.play.frames import frame
 from powargrid_lab.play.listing import printable
+from powargrid_lab.play.record import Record
+from powargrid_lab.play.setup import Setup
 from powargrid_lab.play.timeline import Moment, Timeline
+from powargrid_lab.players.ai import HUMAN, AILike
+from powargrid_lab.players.budget import Budget
 from powargrid_lab.util.copying import Independent
 
 if TYPE_CHECKING:
@@ -19,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Hint(Independent):
-    """How an AI would finish a human's turn. Get one from `Match.hint()`.
+    """How an AI would finish a turn. Get one from `Match.hint()` or `hint(state)`.
 
     `moves` are ready for `Match.act`, and leave out the end of the turn. `actions`, `decisions` and
     `terms` are tables like a match's, of this one turn. As a cell's value it is a heatmap.
@@ -55,3 +60,12 @@ class Hint(Independent):
     def __repr__(self) -> str:
         steps = [action.words for action in self._advice.turns[0].log.actions[:-1] if not action.reason]
         return f"<Hint: {printable(self.ai.label)} would {', '.join(steps) or 'end the turn'}>"
+
+
+def hint(state: State, ai: AILike = "skirmish", seed: int = 0, *, budget: Budget | None = None) -> Hint:
+    """What an AI, new to the game, would do with the rest of the mover's turn. The state does not change."""
+    if not isinstance(state, State):
+        raise ArgumentError(f"state must be a position, such as match.state, not {state!r}.")
+    ais = [ai if seat == state.mover else HUMAN for seat in range(len(state.each_player("team")))]
+    setup = Setup.checked(state, ais, seed, budget=budget)
+    return Hint(advise(Record(setup), setup.ais[state.mover]))

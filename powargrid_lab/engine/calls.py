@@ -16,6 +16,12 @@ def begin(games: Records, tiles: Records) -> None:
     turns.start_turn(games[0], tiles)
 
 
+@compiled
+def rewire(games: Records, tiles: Records) -> None:
+    """Power a board that has been laid out in mid-game."""
+    network.rewire(games[0], tiles)
+
+
 @helper
 def _apply(game: Game, tiles: Records, events: Records, action: int) -> int:
     if game.ending != n.PLAYING:

@@ -63,6 +63,14 @@ def structures_of(state: State) -> list[Structure]:
     return found
 
 
+def structures_at_first(state: State) -> list[Structure]:
+    """The map's structures with all their hit points. A state forgets who owned one that is gone, so that is 0."""
+    full = state.games["structure_hp"][0].tolist()
+    return [
+        each._replace(owner=max(each.owner, 0), hp=full[number]) for number, each in enumerate(structures_of(state))
+    ]
+
+
 def objectives_of(state: State) -> list[Objectives]:
     """Each seat's objectives."""
     names = [structure.name for structure in structures_of(state)]

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from powargrid_lab.engine import calls, moves, ranges
 from powargrid_lab.engine import names as n
@@ -15,6 +17,7 @@ from powargrid_lab.util.arguments import flag, is_several, whole_number
 
 _NO_EVENTS = np.zeros(0, EVENT)
 _MAX_CODE = 2**63 - 1
+_SCRATCH = ("phase", "events", "felled", "queue", "was_powered")  # fields that only say how a position was reached
 
 Action: TypeAlias = int | np.integer | moves.Move | str
 
@@ -47,6 +50,8 @@ class State:
 
     It is also the forward model for search: `copy`, `legal_actions`, `apply` and `playout`. Actions are
     integers; `decode` and `encode` turn them into moves and back, and `apply` takes either.
+
+    States compare and hash by position. Do not change one while it is a key of a dict: store a copy.
     """
 
     __slots__ = ("_actions", "games", "height", "memory", "tiles", "width")
@@ -84,6 +89,15 @@ class State:
 
     def __reduce__(self) -> tuple[type["State"], tuple[bytearray]]:
         return State, (self.memory,)
+
+    def __eq__(self, other: object) -> bool:
+        return self._position() == other._position() if isinstance(other, State) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._position())
+
+    def _position(self) -> bytes:
+        return (np.frombuffer(self.memory, np.uint8) & _position_mask(len(self.tiles))).tobytes()
 
     def apply(self, action: Action) -> int:
         """Do an action. Return its price, or a negative key of `names.REFUSALS` if nothing changed."""
@@ -236,6 +250,17 @@ class State:
                 tiles[tiles["kind"] != n.EMPTY][fields].tolist()
             )
         ]
+
+
+@lru_cache(maxsize=64)
+def _position_mask(tiles: int) -> NDArray[np.uint8]:
+    """255 for each byte of a state's memory that belongs to the position, and 0 for scratch space and padding."""
+    game, tile = np.zeros(GAME.itemsize, np.uint8), np.zeros(TILE.itemsize, np.uint8)
+    for mask, record in ((game, GAME), (tile, TILE)):
+        for name, (kind, offset, *_) in (record.fields or {}).items():
+            if name not in _SCRATCH:
+                mask[offset : offset + kind.itemsize] = 255
+    return np.concatenate([game, np.tile(tile, tiles)])
 
 
 def _game_record(width: int, height: int, teams: Sequence[int], rules: Rules) -> Records:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import combinations, product
+from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
 from powargrid_lab.engine.maps.map import Map
-from powargrid_lab.engine.maps.map_files import SKIRMISH_MAPS, MapLike, bundled_maps, load_map
+from powargrid_lab.engine.maps.map_files import SKIRMISH_MAPS, MapLike, load_map, users_file
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.errors import ArgumentError
 from powargrid_lab.experiments.plan import Handicap, Plan
@@ -82,7 +83,10 @@ def load_maps(maps: Maps) -> dict[str, Map]:
     if isinstance(maps, Mapping):
         labels = _distinct_labels([str(name) for name in maps], [None] * len(maps))
     else:
-        names = [each.name if isinstance(each, Map) else Path(each).stem for each in given]
+        names = [
+            Path(each).stem if isinstance(each, str | PathLike) else board.name
+            for each, board in zip(given, boards, strict=True)
+        ]
         labels = _distinct_labels(names, [_folder_of_map(each) for each in given])
     return dict(zip(labels, boards, strict=True))
 
@@ -107,9 +111,8 @@ def _folder_of_ai(ai: AI) -> Path | None:
 
 
 def _folder_of_map(given: MapLike) -> Path | None:
-    if isinstance(given, Map) or (isinstance(given, str) and given.lower() in bundled_maps()):
-        return None
-    return Path(given).expanduser().parent.resolve()
+    path = users_file(given)
+    return path.parent.resolve() if path else None
 
 
 def _distinct_labels(names: Sequence[str], folders: Sequence[Path | None]) -> list[str]:

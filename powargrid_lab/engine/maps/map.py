@@ -7,6 +7,7 @@ from os import PathLike
 
 from powargrid_lab.engine import missions
 from powargrid_lab.engine.maps import map_checks as check
+from powargrid_lab.engine.maps.progress import Progress
 from powargrid_lab.engine.missions import Objectives, Structure
 from powargrid_lab.engine.moves import Move
 from powargrid_lab.engine.names import MAX_PLAYERS, Tile
@@ -17,7 +18,7 @@ from powargrid_lab.util.arguments import file_path, in_order, is_several, whole_
 from powargrid_lab.util.files import replacing
 
 DEFAULT_PLANTS = 2
-_MAP_KEYS = ("name", "briefing", "grid", "fixed_seats", "players", "structures", "rules")
+_MAP_KEYS = ("name", "briefing", "grid", "fixed_seats", "players", "structures", "rules", "position")
 _SEAT_KEYS = ("plants", "team", "ai", "pieces", "forbidden", "opening", *Objectives._fields)
 
 
@@ -52,6 +53,7 @@ class Map:
     """A checked map. `grid` has one string for each row: `.` is land, `~` water and `#` rock.
 
     With `fixed_seats`, as in a mission, the seats have different jobs, and tournaments do not swap them.
+    With a `position`, games on it start there, and its seats have no plant sites or pieces of their own.
     """
 
     name: str
@@ -61,6 +63,23 @@ class Map:
     structures: tuple[Structure, ...] = ()
     fixed_seats: bool = False
     briefing: str = ""
+    position: Progress | None = None
+
+    @classmethod
+    def from_state(cls, state: State) -> "Map":
+        """A map whose games start at a position, under that position's rules."""
+        if state.result:
+            raise MapError("The game is over in this state, so nothing can start from it.")
+        goals = missions.objectives_of(state)
+        seats = tuple(
+            Seat((), team, forbidden=tuple(missions.forbidden_to(state, player)), objectives=goals[player])
+            for player, team in enumerate(state.each_player("team"))
+        )
+        structures = tuple(missions.structures_at_first(state))
+        rules, fixed = Rules(**state.rules), any(map(any, goals))
+        return cls(
+            f"position in round {state.round}", state.grid, seats, rules, structures, fixed, "", Progress.of(state)
+        )
 
     @classmethod
     def from_dict(cls, data: object) -> "Map":
@@ -75,14 +94,19 @@ class Map:
         if not 2 <= len(players) <= MAX_PLAYERS:
             raise MapError(f"A map needs 2 to {MAX_PLAYERS} [[players]] tables, not {len(players)}.")
         structures = check.structures(data.get("structures", []), ground, len(players))
-        seats = tuple(_seat(table, number, ground, structures) for number, table in enumerate(players))
+        position = None
+        if "position" in data:
+            position = Progress.from_dict(data["position"], grid, len(players), len(structures))
+            if any(table.get("plants") or table.get("pieces") for table in players):
+                raise MapError("A map with a position has all its pieces there, so its players list none.")
+        seats = tuple(_seat(table, number, ground, structures, not position) for number, table in enumerate(players))
         if len({seat.team for seat in seats}) < 2:
             raise MapError(f"A map needs at least two teams, but every player is in team {seats[0].team}.")
         fixed = data.get("fixed_seats", any(any(seat.objectives) for seat in seats))
         if not isinstance(fixed, bool):
             raise MapError(f"fixed_seats must be true or false, not {fixed!r}.")
         rules = Rules().changed_by(data.get("rules"))
-        return cls(data["name"], grid, seats, rules, structures, fixed, data.get("briefing", "").strip())
+        return cls(data["name"], grid, seats, rules, structures, fixed, data.get("briefing", "").strip(), position)
 
     def to_dict(self) -> check.Table:
         data = {"name": self.name, **_given(briefing=self.briefing), "grid": "\n".join(self.grid)}
@@ -90,6 +114,8 @@ class Map:
             data["fixed_seats"] = self.fixed_seats
         structures = [each._asdict() | {"tiles": _lists(each.tiles)} for each in self.structures]
         players = [seat.to_dict() for seat in self.seats]
+        if self.position:
+            data["position"] = self.position.to_dict()
         return data | {"players": players, **_given(structures=structures), "rules": self.rules.named()}
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -97,7 +123,7 @@ class Map:
         path = file_path(path, "pond.toml")
         data = self.to_dict()
         sections = [(f"[[{name}]]", table) for name in ("players", "structures") for table in data.pop(name, [])]
-        sections += [("[rules]", rules)] if (rules := data.pop("rules")) else []
+        sections += [(f"[{name}]", table) for name in ("rules", "position") if (table := data.pop(name, None))]
         lines = [*_assignments({key: data[key] for key in data if key != "grid"}), 'grid = """', *self.grid, '"""']
         for heading, table in sections:
             lines += ["", heading, *_assignments(table)]
@@ -109,6 +135,10 @@ class Map:
         if plants is None:
             return tuple(min(DEFAULT_PLANTS, len(seat.plants)) for seat in self.seats)
         counts = in_order(plants) if is_several(plants) else [plants] * len(self.seats)
+        if self.position:
+            if counts != [0] * len(self.seats):
+                raise ArgumentError(f"plants={plants!r} cannot apply to a game that starts from a position.")
+            return tuple(counts)
         if counts is None or len(counts) != len(self.seats):
             raise ArgumentError(
                 f"plants={plants!r} must have one number for each of the {len(self.seats)} players of {self.name}, "
@@ -129,13 +159,19 @@ class Map:
         for player, seat in enumerate(self.seats):
             if seat.forbidden or any(seat.objectives):
                 missions.assign(state, player, seat.objectives, seat.forbidden)
+        if self.position:
+            self.position.restore(state)
+            if state.round > (limit := state.rules["round_limit"]):
+                raise ArgumentError(f"round_limit is {limit}, but the position is already in round {state.round}.")
         return state
 
 
-def _seat(table: check.Table, number: int, ground: check.Ground, structures: Sequence[Structure]) -> Seat:
+def _seat(
+    table: check.Table, number: int, ground: check.Ground, structures: Sequence[Structure], has_sites: bool
+) -> Seat:
     who = f"Player {number}"
     return Seat(
-        ground.take_all(table.get("plants"), f"{who}'s plant site"),
+        ground.take_all(table.get("plants"), f"{who}'s plant site") if has_sites else (),
         whole_number(f"{who}'s team", table.get("team", number), 0, 99),
         check.ai_name(table.get("ai"), who),
         check.pieces(table.get("pieces", []), ground, number),

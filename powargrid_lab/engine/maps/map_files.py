@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from powargrid_lab.engine.maps.map import Map
+from powargrid_lab.engine.state import State
 from powargrid_lab.errors import MapError, PowargridError, unknown
 from powargrid_lab.util import bundled
 
-MapLike: TypeAlias = Map | str | PathLike[str]
+MapLike: TypeAlias = Map | State | str | PathLike[str]
 
 SKIRMISH_MAPS = ("isle", "pit", "marsh", "pass")
 MAX_FILE_BYTES = 1_000_000
@@ -24,14 +25,16 @@ def bundled_maps() -> list[str]:
 
 
 def users_file(map: MapLike) -> Path | None:
-    """The file that `map` names; None for a bundled name or a `Map`."""
-    if isinstance(map, Map) or (isinstance(map, str) and map.lower() in bundled_maps()):
+    """The file that `map` names; None for a bundled name, a `Map` or a `State`."""
+    if isinstance(map, Map | State) or (isinstance(map, str) and map.lower() in bundled_maps()):
         return None
     return Path(map).expanduser()
 
 
 def load_map(map: MapLike) -> Map:
-    """Read a map, given its bundled name or the path of a TOML file."""
+    """Read a map, given its bundled name or the path of a TOML file. A state gives a map that starts there."""
+    if isinstance(map, State):
+        return Map.from_state(map)
     if isinstance(map, Map):
         return map
     if not isinstance(map, str | PathLike):

@@ -50,6 +50,10 @@ class MapEditor(Independent):
             raise ArgumentError("width= and height= are for a new map. To change the size of this one, use resize().")
         size = _checked_size(USUAL_WIDTH if width is None else width, USUAL_HEIGHT if height is None else height)
         self._draft = edits.blank(*size) if map is None else load_map(map)
+        if self._draft.position:
+            raise ArgumentError(
+                "The editor draws the start of a game, and this map starts from a position in mid-game."
+            )
         self._past: list[Map] = []
         self._undone: list[Map] = []
         self._first_draft = self._draft
