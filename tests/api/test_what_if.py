@@ -67,7 +67,8 @@ def test_an_ai_does_not_differ_from_itself():
     ],
 )
 def test_a_diff_names_what_is_responsible(params, cause, column, expected):
-    rows = pl.diff("skirmish", pl.AI("skirmish", **params))
+    base = pl.AI("skirmish", path_score=0)  # or else another route would change the scores of charges too
+    rows = pl.diff(base, pl.AI(base, **params))
     assert (rows["first"] != rows["second"]).all()
     assert ((rows.cause == cause) & (rows[column] == expected)).mean() > 0.75
 

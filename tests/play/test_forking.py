@@ -35,7 +35,9 @@ def test_the_same_parameters_again_change_no_move(match):
 
 
 @pytest.mark.parametrize("at", [0, 2, 4])
-def test_a_move_is_made_instead_and_the_ai_thinks_on(match, at, tmp_path):
+def test_a_move_is_made_instead_and_the_ai_thinks_on(at, tmp_path):
+    hasty = pl.AI("skirmish", plants_wanted=0)  # its first turn is a long run of lines
+    match = pl.Match("isle", [hasty, "skirmish"], seed=1).play()
     fork = match.fork(at, move=pl.Move("overcharge", 8, 1)).play()
     assert fork.actions[:at].astype(str).equals(match.actions[:at].astype(str))
     assert fork.actions.loc[at, ["action", "source", "ok"]].tolist() == ["overcharge", "what-if", True]
@@ -50,9 +52,9 @@ def test_a_move_can_end_the_turn(match):
 
 
 def test_a_forced_candidate_is_tried_first(match):
-    row = match.decisions.query("kind == 'plant' and rank == 3").iloc[0]
+    row = match.decisions.query("kind == 'substation' and rank == 3").iloc[0]
     fork = match.fork(decision=row.decision, candidate=row.candidate).step()
-    assert fork.actions.iloc[-1][["piece", "x", "y"]].tolist() == ["plant", row.x, row.y]
+    assert fork.actions.iloc[-1][["piece", "x", "y"]].tolist() == ["substation", row.x, row.y]
     rows = fork.decisions.query("decision == @row.decision")
     assert set(rows.reason.dropna()) == {"a what-if chose another"}
     assert rows.score.equals(match.decisions.query("decision == @row.decision").score)

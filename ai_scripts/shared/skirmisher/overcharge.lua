@@ -2,7 +2,6 @@
 
 local ailib = require "ailib"
 local scoring = require "scoring"
-local savings = require "skirmisher.savings"
 local survey = require "skirmisher.survey"
 
 local rules = Game.GetRules()
@@ -48,7 +47,7 @@ end
 function overcharge.toReach(situation, price)
   local short = price - Game.GetMyPower()
   if short <= 0 or short > rules.overcharge_power then return end
-  if savings.spare(situation) < Game.GetMyPower() then return end -- we are short only because we are saving
+  if situation.plantsToBuild > 0 then return end -- it makes no sense to burn one plant while saving for another
   local lasting = {}
   for _, plant in ipairs(situation.plants) do
     if not plant.overcharged then lasting[#lasting + 1] = plant end
