@@ -29,7 +29,6 @@ LADDER = (
     Rung("state_machine"),
     Rung("behaviour_tree"),
     Rung("skirmish"),
-    Rung("influence_map"),
     Rung("influence_map", 3),
     Rung("champion"),
 )
