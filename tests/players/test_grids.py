@@ -179,6 +179,16 @@ def test_a_mistake_is_explained_at_its_line(first_turn, mistake, complaint):
     assert error.source == "mine.lua:4"
 
 
+def test_the_debugger_reads_grids_and_leaves_the_turn_as_it_was():
+    match = pl.Match("isle", ["champion", "random"], seed=1).step_turn()
+    with match.debug(0) as debugger:
+        for _ in range(40):
+            debugger.step_in()
+        assert debugger.evaluate('require("fields").get("own")') == "grid"
+        assert debugger.evaluate('(require("fields").get("own") * 3):sum()') == "6"
+        assert [action.action for action in debugger.resume().actions] == match.actions.action.tolist()[:-1]
+
+
 def test_a_scripts_own_fields_file_comes_first(write, printed):
     write("fields.lua", 'return "my own"')
     assert printed('print((require "fields"))') == ["my own"]

@@ -37,6 +37,7 @@ function show(value, depth)
   if kind == "string" then
     return '"' .. gsub(sub(value, 1, LONGEST_STRING), "\n", "\\n") .. (#value > LONGEST_STRING and '…"' or '"')
   elseif kind == "table" then
+    if getmetatable(value) == "grid" then return "grid" end
     return records[value] and showTile(records[value]) or showTable(value, depth)
   elseif kind == "function" then
     local info = getinfo(value, "S")
