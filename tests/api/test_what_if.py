@@ -61,7 +61,7 @@ def test_an_ai_does_not_differ_from_itself():
     ("params", "cause", "column", "expected"),
     [
         ({"relay_score": 100}, "term", "term", "relay"),
-        ({"standoff_score": -50}, "term", "term", "standoff"),
+        ({"standoff_score": 50}, "term", "term", "standoff"),
         ({"enemy_cost": 3}, "route", "kind", "advance"),
         ({"max_claims": 1}, "passed_over", "detail", "enough claims for one turn"),
     ],

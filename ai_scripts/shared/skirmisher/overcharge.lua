@@ -12,18 +12,24 @@ local function doIt(plant)
   return Game.Overcharge(plant.x, plant.y)
 end
 
--- The damage that a plant can count on before our next turn, from weapons that we have not doomed:
--- the charges that they hold, and one more shot if its owner can pay for it.
-local function damageComing(situation, weapons)
+-- This turn's work may have doomed a weapon, or put a line in a cannon's way.
+local function stillThreatens(situation, weapon, plant)
+  local isScreened = weapon.direction and ailib.targets(weapon, weapon.direction, weapon.owner)[1] ~= plant
+  return not isScreened and survey.hpLeft(situation, weapon) > 0
+end
+
+-- The damage that a plant can count on before our next turn: the charges that weapons hold, and one more
+-- shot if the enemy can pay for it. That shot does not count where overcharging would save the enemy firing it.
+local function damageComing(situation, plant)
   local held, oneMore = 0, 0
-  for _, weapon in ipairs(weapons) do
-    if survey.hpLeft(situation, weapon) > 0 then
+  for _, weapon in ipairs(situation.aimedAt[plant]) do
+    if stillThreatens(situation, weapon, plant) then
       local damage, power = survey.damageOf(weapon), Game.GetPower(weapon.owner) + Game.GetIncome(weapon.owner)
       held = held + weapon.charges * damage
       if Game.GetPrice(rules.charge_costs[1], weapon.distance) <= power then oneMore = math.max(oneMore, damage) end
     end
   end
-  return held + oneMore
+  return plant.hp > rules.overcharge_damage and held + oneMore or held
 end
 
 -- The first case: the plant is about to be lost anyway.
@@ -32,8 +38,7 @@ function overcharge.salvage(situation)
   for _, plant in ipairs(situation.plants) do
     if situation.aimedAt[plant] and not plant.overcharged then
       choice = choice or scoring.decision("overcharge")
-      local damage = damageComing(situation, situation.aimedAt[plant])
-      choice:add(plant, { damage_coming = damage, hit_points = -plant.hp }, "doomed")
+      choice:add(plant, { damage_coming = damageComing(situation, plant), hit_points = -plant.hp }, "doomed")
     end
   end
   if not choice then return end
