@@ -7,7 +7,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).parents[1]
 HOST, SHARED = ROOT / "powargrid_lab/players/lua/host", ROOT / "ai_scripts/shared"
 
-GLOBALS = {"Game": ("game", "actions"), "Debug": ("console", "drawing", "edition_2/states")}
+GLOBALS = {"Game": ("game", "edition_2/queries", "actions"), "Debug": ("console", "drawing", "edition_2/states")}
 MODULES = ("ailib", "scoring", "params", "fields", "paths", "astar", "behaviour", "basics")
 NOTICE = "Written by docs/make_lua_reference.py from comments in the source."
 

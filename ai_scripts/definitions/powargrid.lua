@@ -150,6 +150,11 @@ function Game.GetObjectives(player) end
 ---@return boolean
 function Game.IsForbidden(x, y, player) end
 
+--- The hit points that a player's weapons have taken so far. They break a tie at the round limit.
+---@param player integer
+---@return integer?
+function Game.GetDamageDone(player) end
+
 --- Builds a piece. Only a cannon needs a direction. Returns true, or false and the reason.
 ---@param piece string
 ---@param x integer

@@ -23,6 +23,8 @@ def note(game: Game, tiles: Records, events: Records, event: int, at: int, amoun
 
 @helper
 def hurt(game: Game, tiles: Records, events: Records, at: int, damage: int, source: int) -> None:
+    if source != n.NOWHERE:
+        game.damage_done[tiles[source].owner] += min(damage, tiles[at].hp)
     left = tiles[at].hp = max(0, tiles[at].hp - damage)
     if tiles[at].kind == n.STRUCTURE:
         for tile in tiles:

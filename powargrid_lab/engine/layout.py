@@ -15,7 +15,7 @@ MAX_STRUCTURES, NAME_BYTES = 32, 24
 
 _COUNTERS = ("width", "height", "players", "round", "mover", "ending", "winner", "phase", "events")
 # `destroy` and `protect` have a bit for each structure, and `banned` one for each piece that the player may not build.
-PER_PLAYER = ("team", "alive", "power", "income", "destroy", "protect", "survive", "banned")
+PER_PLAYER = ("team", "alive", "power", "income", "damage_done", "destroy", "protect", "survive", "banned")
 PER_PIECE_RULES = ("cost", "hp", "range", "damage")
 PLAIN_RULES = (
     "plant_output",
@@ -26,6 +26,7 @@ PLAIN_RULES = (
     "surcharge_percent",
     "first_turn_percent",
     "round_limit",
+    "winning_lead",
 )
 
 GAME = np.dtype(

@@ -44,6 +44,7 @@ class Rules:
     surcharge_percent: int = 10
     first_turn_percent: int = 70
     round_limit: int = 100
+    winning_lead: int = 20
 
     def __init__(self, /, **named: Any) -> None:
         for name, value in named.items():

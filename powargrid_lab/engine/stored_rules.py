@@ -34,7 +34,7 @@ FORMAT_1 = Rules(
 )
 
 # Each later rule, with the value at which the game plays as it did before there was such a rule.
-ADDED_SINCE = Rules()
+ADDED_SINCE = Rules(winning_lead=0)
 
 
 def every_default() -> Rules:

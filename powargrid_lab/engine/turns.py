@@ -45,6 +45,43 @@ def store_power(game: Game, tiles: Records, events: Records) -> None:
 
 
 @helper
+def damage_by_team(game: Game, team: int) -> int:
+    total = 0
+    for player in range(game.players):
+        if game.team[player] == team:
+            total += game.damage_done[player]
+    return total
+
+
+@helper
+def has_tie_break(game: Game) -> bool:
+    """A game with objectives has none: it is won by meeting them."""
+    for player in range(game.players):
+        if game.destroy[player] or game.protect[player] or game.survive[player]:
+            return False
+    return game.winning_lead > 0
+
+
+@helper
+def damage_lead(game: Game, team: int) -> int:
+    """How much more damage a team has done than the best of the others that are still in."""
+    best_of_others = 0
+    for player in range(game.players):
+        if game.alive[player] and game.team[player] != team:
+            best_of_others = max(best_of_others, damage_by_team(game, game.team[player]))
+    return damage_by_team(game, team) - best_of_others
+
+
+@helper
+def winner_at_the_limit(game: Game) -> int:
+    if has_tie_break(game):
+        for player in range(game.players):
+            if game.alive[player] and damage_lead(game, game.team[player]) >= game.winning_lead:
+                return int(game.team[player])
+    return n.NOBODY
+
+
+@helper
 def decide_outcome(game: Game, round_is_over: bool) -> None:
     """End the game if an objective is met, at most one team is left, or the last round is over."""
     survivor = achiever = n.NOBODY
@@ -68,7 +105,7 @@ def decide_outcome(game: Game, round_is_over: bool) -> None:
     elif achievers:
         game.ending, game.winner = n.BY_OBJECTIVE, achiever if achievers == 1 else n.NOBODY
     elif round_is_over and game.round == game.round_limit:
-        game.ending = n.BY_ROUND_LIMIT
+        game.ending, game.winner = n.BY_ROUND_LIMIT, winner_at_the_limit(game)
 
 
 @helper

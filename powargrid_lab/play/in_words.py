@@ -76,6 +76,8 @@ def reasons(events: Sequence[Event], after: State, you: int | None = None) -> st
     found = [_why_out(player, events, after, you) for player in out]
     if after.result and after.result.reason == "round_limit":
         found.append(f"round {after.round} is the last")
+        if after.result.winner is not None:
+            found.append("the damage done was " + " to ".join(map(str, after.each_player("damage_done"))))
     if after.result and after.result.reason == "objective":
         found += _achievements(after, you)
     return "; ".join(dict.fromkeys(found))
@@ -130,4 +132,7 @@ def goal(start: State, player: int) -> str:
     limit = start.rules["round_limit"]
     if any(each.survive and each.survive <= limit for each in objectives):
         return text
+    lead = start.rules["winning_lead"]
+    if lead and not any(any(each) for each in objectives):
+        return f"{text} After round {limit}, a lead of {lead} in damage done wins."
     return f"{text} After round {limit} it is a draw."

@@ -89,6 +89,41 @@ def test_no_team_left_is_a_draw():
     assert state.result == Result(None, "plants", 1)
 
 
+def last_round(diagram, teams=None, **rules):
+    state = position(diagram, teams=teams, round_limit=1, **rules)
+    while state.result is None:
+        do(state, "end")
+    assert state.result.reason == "round_limit"
+    return state
+
+
+@pytest.mark.parametrize(("lead", "winner"), [(1, 1), (2, 1), (3, None), (0, None)])
+def test_at_the_round_limit_a_lead_in_damage_wins(lead, winner):
+    state = last_round("P0 T0* L1 # # P0 <1* P1 # # P1 T1* P0", winning_lead=lead)
+    assert state.each_player("damage_done") == [1, 3]
+    assert state.result.winner == winner
+
+
+def test_only_hit_points_that_weapons_take_count_as_damage():
+    state = last_round("P0! >0* >0* L1:1 P1!", winning_lead=1)
+    assert state.each_player("damage_done") == [1, 0]
+
+
+def test_allies_pool_their_damage_and_must_lead_every_other_team():
+    diagram = "P0 >0* P3 # P1 >1* P3 # P2 >2* P3"
+    assert last_round(diagram, [0, 0, 1, 2], winning_lead=2).result.winner == 0
+    assert last_round(diagram, [0, 0, 1, 2], winning_lead=3).result.winner is None
+    assert last_round(diagram, [0, 1, 2, 3], winning_lead=1).result.winner is None
+
+
+def test_a_game_with_objectives_is_not_won_on_damage():
+    state = position("P0 >0* P1", round_limit=1, winning_lead=1)
+    state.games["survive"][0, 1] = 2
+    do(state, "end")
+    do(state, "end")
+    assert state.result == Result(None, "round_limit", 1)
+
+
 def test_the_round_limit_is_a_draw_in_that_round():
     state = position("P0 . P1", round_limit=3)
     for _ in range(6):

@@ -79,7 +79,11 @@ def test_a_human_who_went_out_early_is_told_why_and_has_not_drawn():
 @pytest.mark.parametrize(
     ("name", "goal"),
     [
-        ("isle", "destroy every enemy plant. You are out if you lose your last plant. After round 100 it is a draw."),
+        (
+            "isle",
+            "destroy every enemy plant. You are out if you lose your last plant. "
+            "After round 100, a lead of 20 in damage done wins.",
+        ),
         ("dam", "survive round 12, or destroy every enemy plant. You are out if you lose the dam or your last plant."),
         ("factories", "destroy every factory, or destroy every enemy plant. You are out if you lose your last plant."),
     ],

@@ -29,6 +29,14 @@ def test_queries_and_actions(printed, expression, expected):
     assert printed(f"print({expression})")[0].split() == expected.split()
 
 
+def test_a_script_can_read_the_damage_done(tmp_path):
+    state = position("P0 >0* P1")
+    state.apply_all([state.end_action] * 2)
+    (tmp_path / "tally.lua").write_text("function turn() print(Game.GetDamageDone(0), Game:GetDamageDone(1)) end")
+    log, _ = think(tmp_path / "tally.lua", state)
+    assert log.console[0].text.split() == ["2", "0"]
+
+
 def test_a_tile_is_always_current_and_cannot_be_bent(printed):
     assert printed("""
         local tile = Game.GetTile(2, 2)

@@ -91,6 +91,7 @@ QUESTIONS = [
     *((name, place) for name in [*OF_A_PLACE.split(), "IsForbidden"] for place in PLACES),
     *(("GetBuildCost", (piece, *place)) for piece in ("line", "structure", "Line", None) for place in PLACES),
     *((name, (seat,)) for name in ("GetPower", "GetIncome", "GetTeam", "GetObjectives") for seat in SEATS),
+    *(("GetDamageDone", (seat,)) for seat in SEATS),
     *(("GetTiles", (piece, seat)) for piece in ("plant", None, "Plant") for seat in SEATS),
     *(("IsForbidden", (2, 2, seat)) for seat in SEATS),
     *(("GetPrice", pair) for pair in [(20, 5), (20.0, 0), (-1, 1), (20, -1), (20, 1.5), (1e9, 1), (20, None)]),

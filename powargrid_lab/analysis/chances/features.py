@@ -16,7 +16,7 @@ from powargrid_lab.engine.layout import EVENT, Game, Ints, Records
 from powargrid_lab.engine.network import are_enemies, neighbour
 from powargrid_lab.engine.ranges import cannon_shot, tower_columns, tower_rows
 from powargrid_lab.engine.state import State
-from powargrid_lab.engine.turns import next_income, next_output
+from powargrid_lab.engine.turns import damage_lead, has_tie_break, next_income, next_output
 from powargrid_lab.search.astar import Floats
 from powargrid_lab.search.fields.spreading import distance_to, fill
 from powargrid_lab.search.fields.supply import TOTAL, is_open, routes
@@ -50,6 +50,7 @@ FEATURES = {
     "front_price": "what a first charge costs it at the piece that is nearest to that plant",
     "structure_hp": "the hit points of its structures",
     "survives": "whether it wins by surviving",
+    "damage_lead": "how much more damage it has done than any enemy, where that can win the game",
 }
 (
     TO_MOVE,
@@ -78,6 +79,7 @@ FEATURES = {
     FRONT_PRICE,
     STRUCTURE_HP,
     SURVIVES,
+    DAMAGE_LEAD,
 ) = range(len(FEATURES))
 
 # The rows of the room to work in. The routines of the fields use the first four, and each seat has one from PRICES on.
@@ -191,6 +193,8 @@ def _count(game: Game, tiles: Records, player: int, row: Floats) -> int:
     row[TO_MOVE] += player == game.mover
     row[ROUNDS_LEFT] = game.round_limit - game.round
     row[SURVIVES] += game.survive[player] > 0
+    if has_tie_break(game):
+        row[DAMAGE_LEAD] = max(0, damage_lead(game, game.team[player]))
     return int(power)
 
 

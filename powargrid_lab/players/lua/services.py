@@ -20,7 +20,7 @@ from powargrid_lab.search.searcher import Searcher
 
 Ask = Callable[[object], Any]  # puts a question to the caller in the middle of a turn, and waits
 
-NAMES = ("act", "changes", "prices", "say", "search", "draw", "module", "advise", "report")
+NAMES = ("act", "changes", "prices", "damage_done", "say", "search", "draw", "module", "advise", "report")
 _NO_TILES = np.empty(0, np.int64)
 
 
@@ -68,6 +68,9 @@ class Services:
         """The price at a distance, and at the next few."""
         games = self.writer.state.games
         return tuple([calls.surcharged(games, base, each) for each in range(distance, distance + 6)])
+
+    def damage_done(self, player: int) -> int:
+        return self.writer.state.each_player("damage_done")[int(player)]
 
     def say(self, level: bytes, message: bytes, source: bytes | None) -> None:
         self.writer.say(text(level), text(message), text(source))

@@ -70,6 +70,11 @@ class Queries(Position):
         seat = self._seat(player)
         return None if seat is None else self._state.next_income(seat)
 
+    def get_damage_done(self, player: int) -> int | None:
+        """The hit points that a player's weapons have taken so far. They break a tie at the round limit."""
+        seat = self._seat(player)
+        return None if seat is None else self._state.each_player("damage_done")[seat]
+
     def get_team(self, player: int) -> int | None:
         seat = self._seat(player)
         return None if seat is None else self._state.each_player("team")[seat]

@@ -35,7 +35,8 @@ def mend(ai: object) -> str:
 def _besiege(ai: AI, grids: dict[str, tuple[str, ...]]) -> str:
     for name, grid in grids.items():
         players = [{"plants": [[0, 0], [0, 2]]}, {"plants": [[len(grid[0]) - 1, 1]]}]
-        board = {"name": name, "grid": "\n".join(grid), "players": players, "rules": {"round_limit": SIEGE_ROUNDS}}
+        rules = {"round_limit": SIEGE_ROUNDS, "winning_lead": 0}  # only destroying the plant counts
+        board = {"name": name, "grid": "\n".join(grid), "players": players, "rules": rules}
         match = Match(Map.from_dict(board), [ai, LUA / "idle.lua"], seed=0).play()
         errors, tried = match.console.query("level == 'error'"), match.actions.query("action != 'end'")
         if match.result and match.result.winner == 0:

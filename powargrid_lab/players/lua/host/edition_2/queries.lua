@@ -6,7 +6,7 @@ local import, setup = ...
 local Game, Debug, board, guard = import "game", import "drawing", import "board", import "guard"
 local type, error, setmetatable, rawget, list, owned = type, error, setmetatable, rawget, board.list, board.owned
 
-local COST_OF_PRICES, COST_FOR_A_LISTED_TILE = 500, 10
+local COST_OF_PRICES, COST_OF_A_TALLY, COST_FOR_A_LISTED_TILE = 500, 500, 10
 local NOTHING = {}
 
 local function needNumber(rule)
@@ -46,6 +46,15 @@ function Game.GetStructures(name, second)
   if name == Game then name = second end
   if name and type(name) ~= "string" then error("a structure's name is text, not a " .. type(name), 0) end
   return getStructures(name)
+end
+
+--- The hit points that a player's weapons have taken so far. They break a tie at the round limit.
+---@type fun(player: integer): integer?
+Game.GetDamageDone = function(player, second)
+  if player == Game then player = second end
+  if not owned[player] then return nil end
+  guard.pay(COST_OF_A_TALLY)
+  return setup.python.damage_done(player)
 end
 
 local drawPath = Debug.path
