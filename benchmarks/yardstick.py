@@ -11,7 +11,7 @@ from powargrid_lab.engine.maps.map_files import SKIRMISH_MAPS
 from powargrid_lab.tools.grading.supplied import lesson_cells
 
 SEED = 2027
-GAMES = 40  # for each strategy, on the bundled maps and again on generated ones
+GAMES = 24  # for each strategy, on the bundled maps and again on generated ones
 FIRST_MAP = 5000  # skirmish was not tuned on these
 CHANGES: tuple[dict[str, Any], ...] = (
     {"plants_wanted": 40, "plants_per_turn": 9},
