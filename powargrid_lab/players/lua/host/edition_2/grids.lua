@@ -148,7 +148,8 @@ function grids.operation(name, which, player, later)
   charge(COST_OF_A_CALL)
   local head, cost, none = python.operation(name, which, player, later == true)
   lock()
-  local operands, make = kind[1], nil
+  local operands = kind[1]
+  local make
 
   if operands == 2 then -- by far the commonest, so it does nothing that it need not
     function make(a, b)
