@@ -12,6 +12,7 @@ NAMES = (
     "tournament",
     "calibration",
     "differences",
+    "explain",
     "paths",
     "soak",
     "grading",

@@ -1,17 +1,24 @@
 """What went wrong for one player, found from its actions and their consequences. It needs no scored decisions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from powargrid_lab.analysis.chances.model import ChanceModel
+from powargrid_lab.analysis.symptoms import Watcher
 from powargrid_lab.engine import moves
 from powargrid_lab.engine import names as n
 from powargrid_lab.engine.state import Piece, State
+from powargrid_lab.play.listing import line_with
 from powargrid_lab.play.timeline import Event, Moment, PlayedTurn, Timeline
 
-KINDS = ("fault", "refused", "idle_weapon", "wasted_charge", "wasted_power", "cut_off", "turning_point", "unaffordable")
+KINDS = (
+    *("fault", "refused", "no_route", "idle_weapon", "wasted_charge", "wasted_power", "overkill"),
+    *("spared_plant", "aimless_weapon", "burnt_plant", "exposed_plant", "crowded_plants", "unanswered_fire"),
+    *("cut_off", "turning_point", "unaffordable"),
+)
 TURNING_POINTS = 3
 LEAST_FALL = 0.05  # in win chance, for a turning point
 
@@ -92,6 +99,18 @@ def _turning_points(
         yield Finding("turning_point", text, origin, played.round, _last_step(played), x, y, amount=round(100 * fall))
 
 
+def cases(timeline: Timeline, player: int) -> Iterator[tuple[int, Finding]]:
+    """Every finding but the turning points, with repeats kept apart, each with the number of its turn."""
+    reader = _Reader(timeline, player)
+    for played in timeline.turns:
+        yield from ((played.number, case) for case in reader.read(played))
+
+
+def headline(case: Finding) -> str:
+    """The words for one of `cases`, without a number."""
+    return f"pieces were {case.text}" if case.kind == "cut_off" else case.text
+
+
 def _merged(cases: list[Finding]) -> Finding:
     first, total = cases[0], sum(case.amount for case in cases)
     text = first.text
@@ -110,6 +129,7 @@ class _Reader:
 
     def __init__(self, timeline: Timeline, player: int) -> None:
         self._player, self._state = player, timeline.record.start.copy()
+        self._setup, self._watcher = timeline.record.setup, Watcher(player)
         self._origins: dict[tuple[str, int | None, int | None], Origin] = {}
         self._last = Origin(None, "", Moment(0))
         self.last_lines: dict[int, Origin] = {}  # by turn: the player's latest line once it is over
@@ -120,9 +140,12 @@ class _Reader:
         self._state.apply_all(played.turn.codes[:-1])
         if played.player == self._player:
             yield from self._refusals(played)
+            yield from self._failed_searches(played)
             discarded = sum(event.amount for event in events if event.event == "discarded_power")
             yield from self._idle_weapons(played, discarded)
         yield from self._consequences(played, events)
+        for kind, text, action, x, y in self._watcher.see(played, self._state):
+            yield Finding(kind, text, self._maker(action, x, y), played.round, _last_step(played), x, y)
         self._state.apply(played.turn.codes[-1])
         self.last_lines[played.number] = self._last
         if lost := [event for event in events if event.event == "destroyed" and event.cause == "damage"]:
@@ -143,6 +166,16 @@ class _Reader:
             else:
                 role = "built" if action.action == "build" else f"{action.action}d"
                 self._origins[action.action, action.x, action.y] = Origin(action.source, role, before)
+
+    def _failed_searches(self, played: PlayedTurn) -> Iterator[Finding]:
+        """The log has no line for a search, so this takes the first that gives its purpose."""
+        for search in played.log.searches:
+            if search.failed:
+                moment = Moment(played.number, search.step)
+                script = self._setup.ai_at(self._player, *moment).script
+                source = line_with(script, rf"""purpose\s*=\s*["']{re.escape(search.purpose)}["']""")
+                text = f'the search "{search.purpose}" found no route'
+                yield Finding("no_route", text, Origin(source, "searched for", moment), played.round, moment)
 
     def _idle_weapons(self, played: PlayedTurn, spare: int) -> Iterator[Finding]:
         """Weapons that could have hit something, with power that was thrown away instead."""

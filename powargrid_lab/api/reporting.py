@@ -24,7 +24,9 @@ MAX_REPLAYS = 20
 MAX_ROWS = 40  # of a figure; the standings have every AI
 MAX_CURVES = 8
 MAX_SEEDS = 4  # listed for each map
-SAMPLE = 200  # matches behind a curve
+SAMPLE = 200  # matches behind a curve, or behind an AI's findings
+RERUN = 10  # of those, the ones that are played again for their lines of Lua
+MAX_EXPLAINED, FINDINGS = 8, 3  # AIs, and findings for each
 
 
 def html(runs: "Runs", title: str, replays: object, private: bool) -> bytes:
@@ -36,6 +38,7 @@ def html(runs: "Runs", title: str, replays: object, private: bool) -> bytes:
         report.paragraph(_summary(runs)),
         report.section("Standings", *_standings(runs)),
         report.section("Errors", *([] if private else map(report.verbatim, runs.commonest_errors()))),
+        report.section("Findings", *([] if private else _findings(runs))),
         report.section("Figures", report.figures(_figures(runs))),
         report.section("Replays", *_replays(runs, chosen, private)),
         report.section("How this was made", *_method(runs, private)),
@@ -76,6 +79,24 @@ def _standings(runs: "Runs") -> Iterator[Html]:
     if pooled := tables.mixed(runs.plan, runs.results):
         notes.append(f"This table pools several values of {' and '.join(pooled)}, which the figures show apart.")
     yield report.paragraph(" ".join(notes))
+
+
+def findings(runs: "Runs", ai: str) -> Html:
+    """An AI's first findings, and their figure. They quote its code."""
+    explanation = runs.explain(ai, sample=SAMPLE, rerun=RERUN)
+    return Html(explanation.html(FINDINGS) + report.figures([explanation.plot()]))
+
+
+def _findings(runs: "Runs") -> Iterator[Html]:
+    """For the entrants that did not win every game, from the weakest up. The first is unfolded."""
+    if not len(runs):
+        return
+    scores = runs.standings().score.drop(tables.field(runs.plan), errors="ignore")
+    beaten = scores[scores < 1].index[::-1]
+    for place, ai in enumerate(beaten[:MAX_EXPLAINED]):
+        yield report.folded(f"Why {ai} loses", findings(runs, ai), is_open=place == 0)
+    if len(beaten) > MAX_EXPLAINED:
+        yield report.paragraph(f"These are the {MAX_EXPLAINED} weakest. For any other, use runs.explain(ai).")
 
 
 def _figures(runs: "Runs") -> Iterator[Figure]:

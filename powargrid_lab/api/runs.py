@@ -24,11 +24,14 @@ from powargrid_lab.play.given_rows import Row
 from powargrid_lab.play.listing import printable
 from powargrid_lab.play.saving import reading
 from powargrid_lab.players.ai import AILike
-from powargrid_lab.util.arguments import file_path, flag, listed
+from powargrid_lab.util.arguments import file_path, flag, listed, whole_number
 from powargrid_lab.util.files import replacing
 
 if TYPE_CHECKING:
+    from powargrid_lab.api.explaining import Explanation
     from powargrid_lab.api.plotting import Plots
+
+MOST = 100_000  # games that `explain` reads
 
 
 def _table(name: str) -> Any:
@@ -117,6 +120,21 @@ class Runs:
         for column in columns:
             self._check_column(column)
         return paired.differences(paired.chosen_twins(self._results, a, b), list(dict.fromkeys(["ai", *columns])))
+
+    def explain(self, ai: object, *, sample: int = 400, rerun: int = 40) -> "Explanation":
+        """Why does this AI lose? When its games slip away, what it buys, and what recurs, ranked by win chance lost.
+
+        It reads the moves of up to `sample` games. For `rerun` of those it runs the AIs again, which gives the lines
+        of Lua, the refusals and the searches.
+        """
+        from powargrid_lab.api.explaining import Explanation
+
+        labels = self._results.ai[selecting.having(self._results.ai, ai)].unique()
+        if len(labels) != 1:
+            raise ArgumentError(f"explain takes one AI that has finished a match, not {ai!r}.")
+        return Explanation(
+            self, labels[0], whole_number("sample", sample, 1, MOST), whole_number("rerun", rerun, 0, MOST)
+        )
 
     @property
     def plot(self) -> "Plots":

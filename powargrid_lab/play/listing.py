@@ -54,3 +54,12 @@ def excerpt(script: Script, place: str | None, context: int = 0) -> Excerpt | No
     text, line = lines(script.files[found[1]]), int(found[2])
     first = max(1, line - context)
     return Excerpt(found[1], line, first, text[first - 1 : line + context]) if 1 <= line <= len(text) else None
+
+
+def line_with(script: Script, pattern: str) -> str | None:
+    """The place of the first line that matches a regular expression. The main file is searched first."""
+    for file in sorted(script.files, key=lambda name: (name != script.main, name)):
+        for number, line in enumerate(lines(script.files[file]), start=1):
+            if re.search(pattern, line):
+                return f"{file}:{number}"
+    return None

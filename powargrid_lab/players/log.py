@@ -123,6 +123,7 @@ class LoggedSearch(NamedTuple):
     cost: float | None  # None if it found no route, or looked for none
     expanded: int
     tiles: list[int]
+    failed: bool = False  # it looked for a route, with no limit on the cost, and there was none
 
 
 class Message(NamedTuple):
@@ -199,8 +200,8 @@ class LogWriter:
         elif len(self.console) == MAX_MESSAGES:
             self.console.append((len(self.actions), "warning", "The rest of this turn's messages are left out.", None))
 
-    def searched(self, purpose: str, cost: float | None, expanded: int, tiles: list[int]) -> None:
-        self.searches.append((len(self.actions), purpose, cost, expanded, tiles))
+    def searched(self, purpose: str, cost: float | None, expanded: int, tiles: list[int], failed: bool = False) -> None:
+        self.searches.append((len(self.actions), purpose, cost, expanded, tiles, failed))
 
     def draw(self, kind: str, name: str, tiles: list[int], values: list[float]) -> None:
         self.drawings.append((len(self.actions), kind, name, tiles, values))

@@ -15,6 +15,7 @@ from powargrid_lab.views import assets
 from powargrid_lab.views.figures.picture import SCREEN_DPI
 
 Html = NewType("Html", str)
+Point = tuple[str, str, str]  # a headline, some details, and a line of code or ""
 
 
 def document(title: str, parts: Iterable[Html], stamp: str) -> bytes:
@@ -32,6 +33,24 @@ def section(heading: str, *parts: Html) -> Html:
 
 def paragraph(text: str) -> Html:
     return Html(f"<p>{escape(text)}</p>")
+
+
+def aside(text: str) -> Html:
+    return Html(f"<p><small>{escape(text)}</small></p>")
+
+
+def points(listed: Iterable[Point]) -> Html:
+    """A numbered list."""
+    items = "".join(
+        f"<li><b>{escape(headline)}</b><br>{escape(details)}{code and f'<br><code>{escape(code)}</code>'}</li>"
+        for headline, details, code in listed
+    )
+    return Html(items and f"<ol>{items}</ol>")
+
+
+def folded(caption: str, *parts: Html, is_open: bool = False) -> Html:
+    """Parts that are hidden until their caption is clicked."""
+    return Html(f"<details{' open' * is_open}><summary>{escape(caption)}</summary>{''.join(parts)}</details>")
 
 
 def verbatim(text: str) -> Html:
@@ -72,4 +91,4 @@ def _image(figure: Figure) -> str:
 def replay(caption: str, page: str) -> Html:
     """A match's exported page, folded away until its caption is clicked."""
     frame = f'<iframe title="Replay" allow="fullscreen" srcdoc="{escape(page)}"></iframe>'
-    return Html(f"<details><summary>{escape(caption)}</summary>{frame}</details>")
+    return folded(caption, Html(frame))

@@ -103,3 +103,19 @@ def test_a_planted_blunder_is_a_turning_point_and_has_a_better_move(write):
     assert actions.x.tolist()[:-1] == [move.x for move in better.moves]
     with pytest.raises(pl.ArgumentError, match="not a turning_point"):
         review.better_move(1)
+
+
+def test_a_search_that_finds_no_route_is_a_finding_but_a_flood_or_a_limit_is_not(against_nobody):
+    table = (
+        against_nobody("""local paths, ailib = require "paths", require "ailib"
+    function turn()
+      local plants = ailib.findEnemyPieces("plant")
+      paths.reach { to = plants, purpose = "flood" }
+      paths.find { to = plants, limit = 1, purpose = "near" }
+      paths.find { to = plants, costs = { empty = math.huge }, purpose = "walled in" }
+    end""")
+        .review(0)
+        .table.query("kind == 'no_route'")
+    )
+    assert table.source.tolist() == ["mine.lua:6"]
+    assert table.text.iloc[0].startswith('the search "walled in" found no route')

@@ -135,7 +135,7 @@ class Services:
         targets = _NO_TILES if flood else wanted
         path = searcher.run(cost, sources, targets, weight=weight, limit=limit, h=h).tolist()
         total, expanded = searcher.cost if path else None, searcher.expanded
-        self.writer.searched(text(purpose), total, expanded, path)
+        self.writer.searched(text(purpose), total, expanded, path, failed=not (path or flood or limit < np.inf))
         return (expanded, *searcher.g[wanted].tolist()) if flood else (expanded, total or 0, *path)
 
     def module(self, name: bytes | None) -> tuple[bytes | None, bytes | None]:

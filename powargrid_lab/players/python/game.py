@@ -130,7 +130,7 @@ class Game(Queries):
         route = searcher.run(request.cost, request.starts, request.goals, **request.options)
         path = Path(Tiles(route.copy(), state.width), searcher.cost, searcher.expanded)
         tiles = route.tolist()
-        self._writer.searched(str(purpose), path.cost if tiles else None, path.expanded, tiles)
+        self._writer.searched(str(purpose), path.cost if tiles else None, path.expanded, tiles, failed=not tiles)
         return path
 
     def print(self, *values: object, level: str = "info") -> None:

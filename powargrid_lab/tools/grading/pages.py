@@ -1,4 +1,4 @@
-"""A page for each student: results, errors, and a replay of a loss."""
+"""A page for each student: results, errors, findings, and a replay of a loss."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from powargrid_lab import __version__
+from powargrid_lab.api import reporting
 from powargrid_lab.api.runs import Runs
 from powargrid_lab.errors import FileError
 from powargrid_lab.experiments.plan import engine_version
@@ -61,7 +62,7 @@ def write(path: Path, submission: Submission, results: pd.DataFrame, runs: Runs 
 
 def _about_the_games(results: pd.DataFrame, runs: Runs) -> list[Html]:
     """The sections, in order. `runs` has the whole class's matches, of which only those in `results` may be shown."""
-    return [_results(results), _errors(results, runs), _replay(results, runs)]
+    return [_results(results), _errors(results, runs), _findings(results, runs), _replay(results, runs)]
 
 
 def _results(results: pd.DataFrame) -> Html:
@@ -77,6 +78,12 @@ def _errors(results: pd.DataFrame, runs: Runs) -> Html:
     for text, count in faults.head(MOST_ERRORS).items():
         parts += [report.paragraph(f"In {count} games:"), report.verbatim(str(text))]
     return report.section("Errors", *parts)
+
+
+def _findings(results: pd.DataFrame, runs: Runs) -> Html:
+    if results.score.min() == 1:
+        return Html("")
+    return report.section("What to look at first", reporting.findings(runs, results.ai.iloc[0]))
 
 
 def _replay(results: pd.DataFrame, runs: Runs) -> Html:

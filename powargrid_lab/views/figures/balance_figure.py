@@ -11,7 +11,7 @@ from powargrid_lab.experiments import balancing as b
 from powargrid_lab.experiments.balance_verdict import DECISIVE, FAIR
 from powargrid_lab.views.bundles import Bundle
 from powargrid_lab.views.figures.chart import BLUE, MUTED, Chart, blank, labels_for, row_height
-from powargrid_lab.views.figures.picture import bundle
+from powargrid_lab.views.figures.picture import with_words
 
 AIMS = {b.FIRST_SEAT: FAIR, b.DRAWS: (0, DECISIVE)}
 AIM_COLOUR = "#d9efdc"
@@ -51,8 +51,5 @@ def balance_figure(table: pd.DataFrame, maps: Sequence[str], ai: str, weaker: st
 
 def report(verdict: str, figure: Figure, text: str) -> Bundle:
     """A notebook's output: the verdict as a list, and the figure below it."""
-    data, metadata = bundle(figure)
     items = "".join(f"<li>{escape(line)}</li>" for line in verdict.splitlines())
-    source, width = f"data:image/png;base64,{data['image/png']}", metadata["image/png"]["width"]
-    page = f'<ul class="tex2jax_ignore mathjax_ignore">{items}</ul><img src="{source}" width="{width}" alt="Balance">'
-    return {"text/html": page, "text/plain": text}, {}
+    return with_words(f"<ul>{items}</ul>", figure, "Balance", text)

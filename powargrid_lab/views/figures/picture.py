@@ -1,6 +1,7 @@
 """The figure that every picture is drawn on, and how a notebook shows it."""
 
 from base64 import b64encode
+from html import escape
 from io import BytesIO
 
 from matplotlib.axes import Axes
@@ -31,6 +32,14 @@ def bundle(picture: Figure) -> Bundle:
     assert isinstance(picture, Picture)
     png, size = picture._repr_png_()
     return {"image/png": b64encode(png).decode()}, {"image/png": size}
+
+
+def with_words(html: str, picture: Figure, description: str, text: str) -> Bundle:
+    """A notebook's output: some HTML above a `Picture`, or else `text`."""
+    data, metadata = bundle(picture)
+    source, width = f"data:image/png;base64,{data['image/png']}", metadata["image/png"]["width"]
+    image = f'<img src="{source}" width="{width}" alt="{escape(description)}">'
+    return {"text/html": f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>{image}', "text/plain": text}, {}
 
 
 def sheet(width: float, height: float) -> Figure:

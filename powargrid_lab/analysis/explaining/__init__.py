@@ -1,0 +1,1 @@
+"""Why an AI loses: what recurs in its games, and what that costs."""
