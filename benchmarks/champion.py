@@ -1,6 +1,6 @@
-"""`champion`'s speed and score beside the champion of version 0.1.0, and its score against `skirmish`."""
+"""`champion`: how its games against itself end, its score against `skirmish`, and its gain on version 0.1.0."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +8,7 @@ import psutil
 
 import powargrid_lab as pl
 from benchmarks.timing import Row, one_core
+from powargrid_lab.experiments import balancing
 
 BUNDLED = ("isle", "pit", "marsh", "pass")
 HELD_OUT = range(5000, 5050)  # never tune on these generator seeds
@@ -63,26 +64,50 @@ def speed() -> Row:
     return "`champion` self-play", str(new), f"that of 0.1.0: {old}", f"{new.rate / old.rate:.1f}×"
 
 
-def trials() -> dict[str, dict]:
-    return {
-        "bundled maps": {"maps": BUNDLED, "games": 50},
-        "50 generated maps": {"maps": [pl.generate_map(seed) for seed in HELD_OUT], "games": 4},
-        "bundled maps, 2 plants against 3": {"maps": BUNDLED, "games": 50, "plants": (2, 3)},
-        "bundled maps, 2 plants against 4": {"maps": BUNDLED, "games": 50, "plants": (2, 4)},
-    }
+def percent(estimate: float, low: float, high: float) -> str:
+    return f"{estimate:.0%} ({low:.0%} to {high:.0%})"
 
 
-def score(name: str, opponent: pl.AI, trial: dict) -> Row:
-    runs = pl.tournament(["champion"], against=[opponent], seed=SEED, progress=False, workers=1, **trial)
+def self_play(ai: str, name: str, maps: Sequence, games: int) -> Iterator[Row]:
+    """So many `games` on each map. `balance` plays these first, and is stopped before its other questions."""
+    table = pl.balance(
+        maps,
+        ai=ai,
+        games=games,
+        seed=SEED,
+        workers=1,
+        progress=False,
+        watch=lambda played, _: played == games * len(maps),
+    ).table
+    for measure in (balancing.DRAWS, balancing.ENDED, balancing.FIRST_SEAT):
+        row = table.loc[measure]
+        yield (
+            f"`{ai}` self-play, {name}, {row.games} games: {measure}",
+            percent(row.estimate, row.low, row.high),
+            "",
+            "",
+        )
+
+
+def score(opponent: pl.AI, name: str, maps: Sequence, games: int, plants: tuple[int, int] | None = None) -> Row:
+    runs = pl.tournament(
+        ["champion"], maps, games, against=[opponent], plants=plants, seed=SEED, progress=False, workers=1
+    )
     ours, draws = runs.standings().loc["champion"], runs.matches.winner.isna().sum()
-    result = f"{ours.score:.1%} ({ours.low:.1%} to {ours.high:.1%})"
-    return f"`champion`, {name}, {len(runs.matches)} games, {draws} drawn", result, f"`{opponent.name}`", ""
+    result = percent(ours.score, ours.low, ours.high)
+    return f"`champion`, {name}, {len(runs.matches)} games, {draws} drawn", result, f"`{opponent.label}`", ""
 
 
 def run() -> Iterator[Row]:
     one_core()
+    generated, skirmish = [pl.generate_map(seed) for seed in HELD_OUT], pl.AI("skirmish")
     yield speed()
-    yield score("bundled maps", first_champion(), {"maps": BUNDLED, "games": 12})
-    yield score("25 generated maps", first_champion(), {"maps": [*map(pl.generate_map, HELD_OUT[:25])], "games": 2})
-    for name, trial in trials().items():
-        yield score(name, pl.AI("skirmish"), trial)
+    yield from self_play("champion", "bundled maps", BUNDLED, 4)
+    yield from self_play("champion", "generated maps", generated[:24], 2)
+    yield from self_play("skirmish", "generated maps", generated, 2)
+    yield score(skirmish, "bundled maps", BUNDLED, 10)
+    yield score(skirmish, "generated maps", generated[:32], 2)
+    yield score(skirmish, "bundled maps, 2 plants against 4", BUNDLED, 6, plants=(2, 4))
+    yield score(skirmish, "generated maps, 2 plants against 4", generated[:20], 2, plants=(2, 4))
+    yield score(first_champion(), "bundled maps", BUNDLED, 2)
+    yield score(first_champion(), "generated maps", generated[:6], 2)

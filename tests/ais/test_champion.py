@@ -136,6 +136,26 @@ def test_it_builds_a_plant_out_of_the_line_of_fire():
     assert set(pieces(after, 0, "plant")) == {(0, 0), (0, 1)}
 
 
+def test_it_spends_what_is_left_on_a_siege():
+    diagram = """
+        P0 L0 L0 ~ L1 # # # # # P1
+        #  L0 L0 ~ L1 # # # # # #
+    """
+    _, thrifty = play(diagram, 500, max_plants=0, siege_power=1000)
+    _, after = play(diagram, 500, max_plants=0)
+    towers = pieces(after, 0, "tower")
+    assert {place: towers[place].charges for place in [(2, 0), (2, 1)]} == {(2, 0): 1, (2, 1): 1}
+    assert sum(piece.charges for piece in pieces(thrifty, 0).values()) < 2
+
+
+def test_in_a_boom_it_keeps_the_front_free_of_plants():
+    diagram = "P0 L0 L0 L0 L0 L0 L0 L0 # # P1"
+    _, after = play(diagram, 2000)
+    _, crowded = play(diagram, 2000, front_depth=0)
+    assert max(pieces(after, 0, "plant")) == (5, 0)
+    assert max(pieces(crowded, 0, "plant")) == (7, 0)
+
+
 def test_it_stores_its_change():
     _, after = play("S0 P0 . . # # # # P1", 30)
     assert after.games["power"][0, 0] == 30

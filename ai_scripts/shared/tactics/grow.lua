@@ -7,14 +7,18 @@ local danger = require "tactics.danger"
 
 local get, me, rules = fields.get, Game.GetMe(), Game.GetRules()
 
--- These are bought one to a look, since each changes whether another is wanted.
+-- These are bought one to a look, since each changes whether another is wanted. But in a boom, that would leave
+-- no time to think of anything but plants.
 local function goods(view, piece)
-  return { name = piece, alone = true, buy = function(tile) return view.reach:build(tile, piece) end }
+  local alone = piece ~= "plant" or view.power < P.boom_power
+  return { name = piece, alone = alone, buy = function(tile) return view.reach:build(tile, piece) end }
 end
 
 local function offerPlants(view, stall)
   local reach = view.reach
   local sites = reach.sites * reach.lines:atMost(rules.line_cost)
+  -- A plant can never be replaced, so a row of them at the front would leave no place for a weapon.
+  if view.power >= P.boom_power then sites = sites * get("enemy"):distance():above(P.front_depth) end
   if not view.wantsPlant then
     sites = sites * view.plan.onRoute * reach.distance:atLeast(P.relay_distance)
     if sites:sum() == 0 then return end

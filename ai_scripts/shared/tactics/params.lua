@@ -55,11 +55,17 @@ return require("params").declare {
   crowding = number(6.4, 0, 200, "Less for each plant so close that one tower could hit both"),
   relay_worth = number(16, 0, 200, "Each step by which a new plant shortens the supply line"),
   forward_worth = number(2.9, -50, 50, "Each tile by which a new plant is nearer to the enemy's than the others"),
-  max_plants = count(16, 0, 100, "The most plants that it keeps, except for relays"),
+  max_plants = count(40, 0, 1000, "The most plants that it keeps, except for relays"),
+  boom_power = number(500, 0, 100000, "The power from which it buys several plants at one look"),
+  front_depth = count(4, 0, 50, "It then keeps tiles this near to the enemy's pieces for weapons"),
   relay_distance = count(6, 1, 50, "The distance from which a new plant counts as a relay"),
   storage_worth = number(1.7, 0, 10, "Each unit of power that is stored for the next turn"),
   substation_worth = number(1.3, 0, 10, "Each unit of power that a new substation would save this turn"),
   max_substations = count(2, 0, 50, "The most substations that it keeps"),
+
+  -- Besieging
+  siege_power = number(100, 0, 100000, "The least power, left when the market closes, that it spends on a siege"),
+  survivor_weight = number(4, 0, 100, "How many times more a target counts if its other charges will not kill it"),
 
   -- Advancing
   step_worth = number(4.8, 0, 100, "Each line on the way to the enemy's plants"),
