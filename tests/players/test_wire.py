@@ -18,7 +18,7 @@ SEAT = messages.NewSeat(False, "digest", SOURCE, {"on": True}, b"", 0, 1, Budget
 @pytest.mark.parametrize(
     "message",
     [
-        messages.FirstJob(SEAT, messages.PlayTurn([1, 2], ORDERS, None, None)),
+        messages.FirstJob(SEAT, messages.PlayTurn([1, 2], ORDERS, None, None, ["advance"])),
         messages.Describe(),
         messages.Description(None, [Parameter("mood", "NewSeed", choices=("NewSeed", "calm"))]),
         messages.Outline({"main.lua": [Span(0, 3, [1, 2])]}, ["x"]),
