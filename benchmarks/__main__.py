@@ -17,6 +17,7 @@ NAMES = (
     "soak",
     "grading",
     "engine",
+    "batches",
     "ladder",
     "yardstick",
     "seats",

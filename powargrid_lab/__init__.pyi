@@ -1,5 +1,7 @@
 from .api.balance import balance as balance
 from .api.environment import Environment as Environment
+from .api.gym_environments import GymEnvironment as GymEnvironment
+from .api.gym_environments import VectorEnvironment as VectorEnvironment
 from .api.hinting import hint as hint
 from .api.loading import load as load
 from .api.match import Match as Match
@@ -28,6 +30,7 @@ from .players.ai import AI as AI
 from .players.ai import bundled_ais as bundled_ais
 from .players.budget import Budget as Budget
 from .players.monte_carlo import monte_carlo as monte_carlo
+from .players.policy import from_policy as from_policy
 from .search.paths import find_path as find_path
 from .search.position import Position as Position
 from .tools.editor.editor import MapEditor as MapEditor

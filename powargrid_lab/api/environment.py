@@ -8,28 +8,25 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from powargrid_lab.api import spaces
 from powargrid_lab.api.match import Match
-from powargrid_lab.engine import diagrams, planes
 from powargrid_lab.engine.maps.map_files import MapLike, load_map
+from powargrid_lab.engine.planes import PLANES, Encoding, Observation
 from powargrid_lab.engine.rules import Rules
 from powargrid_lab.engine.state import State
 from powargrid_lab.errors import ArgumentError, PowargridError, unknown
-from powargrid_lab.play.cursor import Cursor
-from powargrid_lab.play.record import Record
+from powargrid_lab.play.episode import Episode
 from powargrid_lab.play.setup import MAX_SEED, Setup
 from powargrid_lab.players.ai import HUMAN, AILike
-from powargrid_lab.players.log import LogWriter
-from powargrid_lab.players.protocol import Turn
 from powargrid_lab.util.arguments import whole_number
 from powargrid_lab.util.copying import Independent
 
 try:
-    from gymnasium import spaces
+    from gymnasium.spaces import Dict, Discrete
     from pettingzoo import AECEnv
 except ImportError:
     raise PowargridError("The environment needs PettingZoo: pip install pettingzoo") from None
 
-RENDER_MODES = ("ansi", "human", "rgb_array")
 OPTIONS = ("map", "ais", "plants", "rules")
 _API_TEST_OPTIONS = {"options": 1}  # PettingZoo's api_test requires every environment to accept this
 
@@ -45,11 +42,11 @@ class Environment(Independent, AECEnv):
 
     metadata: ClassVar[dict[str, object]] = {
         "name": "powargrid_v0",
-        "render_modes": list(RENDER_MODES),
+        "render_modes": list(spaces.RENDER_MODES),
         "render_fps": 4,
         "is_parallelizable": False,
     }
-    planes = planes.PLANES
+    planes = PLANES
 
     def __init__(
         self,
@@ -67,11 +64,10 @@ class Environment(Independent, AECEnv):
         if not self._seats:
             raise ArgumentError("At least one seat must be None, for an agent to play.")
         self._start, self._seeds = self._setup.start(), random.Random()
-        self._shape = (self._start.height, self._start.width, len(self.planes))
-        self._action_buffer = np.empty(self._start.end_action + 1, np.int64)
+        self._encoding = Encoding.covering([self._start])
         self.possible_agents = list(self._seats)
-        self.action_spaces = {agent: spaces.Discrete(len(self._action_buffer)) for agent in self._seats}
-        self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
+        self.action_spaces = {agent: Discrete(self._encoding.action_count) for agent in self._seats}
+        self.observation_spaces = {agent: spaces.observation_space(self._encoding) for agent in self._seats}
 
     @property
     def render_mode(self) -> str | None:
@@ -79,18 +75,12 @@ class Environment(Independent, AECEnv):
 
     @render_mode.setter
     def render_mode(self, mode: str | None) -> None:
-        if mode is not None and mode not in RENDER_MODES:
-            raise ArgumentError(unknown("render_mode", mode, RENDER_MODES))
-        self._render_mode = mode
+        self._render_mode = spaces.checked_render_mode(mode)
 
-    def _observation_space(self) -> spaces.Dict:
-        board = spaces.Box(0, np.finfo(np.float32).max, self._shape, np.float32)
-        return spaces.Dict(observation=board, action_mask=spaces.Box(0, 1, self._action_buffer.shape, np.int8))
-
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> Dict:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> spaces.Discrete:
+    def action_space(self, agent: str) -> Discrete:
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -102,8 +92,7 @@ class Environment(Independent, AECEnv):
         if seed is not None:
             self._seeds.seed(seed := whole_number("seed", seed, 0, MAX_SEED))
         self.close()
-        self._record = Record(replace(setup, seed=self._seeds.getrandbits(48) if seed is None else seed), start)
-        self._trial = start.copy()
+        self._playing = Episode(replace(setup, seed=self._seeds.getrandbits(48) if seed is None else seed), start)
         self.agents = list(self._seats)
         self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0), dict.fromkeys(self.agents, 0)
         self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
@@ -137,14 +126,12 @@ class Environment(Independent, AECEnv):
         return setup, start
 
     def _require_episode(self) -> None:
-        if not hasattr(self, "_record"):
+        if not hasattr(self, "_playing"):
             raise ArgumentError("No episode has started. Call reset() first.")
 
-    def observe(self, agent: str) -> dict[str, NDArray[np.generic]]:
+    def observe(self, agent: str) -> Observation:
         self._require_episode()
-        board, mask = np.zeros(self._shape, np.float32), np.zeros(len(self._action_buffer), np.int8)
-        planes.observe(self._trial.games, self._trial.tiles, self._seats[agent], board, mask, self._action_buffer)
-        return {"observation": board, "action_mask": mask}
+        return self._encoding.observe(self._playing.state, self._seats[agent])
 
     def step(self, action: int | None) -> None:
         """Take an action. One that the rules refuse changes nothing, and `info["refused"]` says why."""
@@ -155,27 +142,18 @@ class Environment(Independent, AECEnv):
         if self.terminations[agent]:
             self._was_dead_step(action)
             return
-        move = self._trial.decode(action)
-        if move.action == "end":
-            self.infos[agent] = {}
-            self._record.append(Turn(self._seats[agent], self._writer.finish(None), self._writer.pack()))
+        turns, refusal = len(self._playing.record.turns), self._playing.act(action)
+        self.infos[agent] = {"refused": refusal} if refusal else {}
+        if len(self._playing.record.turns) > turns:
             self._next_turn()
-        else:
-            refusal = self._writer.act(*move, None, None, None)
-            self.infos[agent] = {"refused": refusal} if refusal else {}
         if self.render_mode == "human":
             self.render()
 
     def _next_turn(self) -> None:
-        """Let the AIs play until it is an agent's turn. An agent that is out learns its reward when its team does."""
-        record = self._record
-        while not record.result and not record.waiting:
-            record.play_turn()
-        self._trial.become(record.state)
+        """Select the agent that is to move. An agent that is out learns its reward when its team does."""
+        record = self._playing.record
         if record.result is None:
-            seat, self._writer = record.state.mover, LogWriter(self._trial)
-            self._writer.open_with(record.setup.map.seats[seat].opening)
-            self.agent_selection = f"player_{seat}"
+            self.agent_selection = f"player_{record.state.mover}"
             return
         winner = record.result.winner
         for agent, seat in self._seats.items():
@@ -188,23 +166,16 @@ class Environment(Independent, AECEnv):
     def match(self) -> Match:
         """The finished turns of this episode."""
         self._require_episode()
-        return Match.from_cursor(Cursor(self._record.branch(len(self._record.turns), ())))
+        return spaces.finished_turns(self._playing.record)
 
     def render(self) -> str | NDArray[np.uint8] | None:
         """The board as it stands in mid-turn: pixels for "rgb_array", printed for "human", and otherwise text."""
         self._require_episode()
-        if self.render_mode == "rgb_array":
-            from powargrid_lab.views.figures.pixels import pixels
-
-            return pixels(self._trial)
-        if self.render_mode == "human":
-            print(diagrams.draw(self._trial), end="\n\n")
-            return None
-        return diagrams.draw(self._trial)
+        return spaces.render(self._playing.state, self.render_mode)
 
     def close(self) -> None:
-        if hasattr(self, "_record"):
-            self._record.close()
+        if hasattr(self, "_playing"):
+            self._playing.record.close()
 
 
 def _checked_setup(

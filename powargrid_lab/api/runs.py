@@ -6,7 +6,9 @@ from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from powargrid_lab.analysis.chances import fitting
 from powargrid_lab.analysis.chances.model import ChanceModel, bundled_model, checked_model
@@ -165,8 +167,22 @@ class Runs:
         `matches` is ids, rows with a `match_id`, or a mask such as `runs.matches.rounds > 20`.
         `turns`, `events` and `pieces` are quick. The others are rebuilt by playing the matches again.
         """
-        ids = self._matches.match_id.tolist() if matches is None else selecting.match_ids(self._matches, matches)
-        return self.arena.table(self.plan, name, ids, None if columns is None else listed(columns))
+        return self.arena.table(self.plan, name, self._chosen(matches), None if columns is None else listed(columns))
+
+    def to_arrays(
+        self, matches: int | Iterable[int | Row] | None = None, *, shape: tuple[int, int] | None = None
+    ) -> dict[str, NDArray[np.generic]]:
+        """Arrays to learn from, with a row for each accepted action, as the environments would show it.
+
+        They are `observation`, `action_mask`, `action`, `outcome`, `match_id`, `turn`, `player` and `ai`. `matches`
+        is as for `table`, and `shape` as for an environment. No AI plays again.
+        """
+        from powargrid_lab.experiments.arrays import arrays
+
+        return arrays(self.plan, self.arena.store, self._chosen(matches), shape)
+
+    def _chosen(self, matches: int | Iterable[int | Row] | None) -> list[int]:
+        return self._matches.match_id.tolist() if matches is None else selecting.match_ids(self._matches, matches)
 
     def match(self, match_id: int | Row) -> Match:
         """Any row of `matches`, or its id, as a whole match, with its controller and heatmaps."""

@@ -129,7 +129,7 @@ class State:
 
     def legal_actions(self) -> Ints:
         """Every action that the mover can take now, with `end` last; none once the game is over."""
-        out = self._room()
+        out = self.action_buffer()
         return out[: calls.legal_actions(self.games, self.tiles, out)].copy()
 
     def playout(self, seed: int, turns: int | None = None, overcharge: bool = True) -> int:
@@ -140,7 +140,7 @@ class State:
         limit = -1 if turns is None else whole_number("turns", turns, 0, 2**31)
         verbs = n.END if flag("overcharge", overcharge) else n.OVERCHARGE
         seed = whole_number("seed", seed, -(2**63), 2**64 - 1)
-        return calls.playout(self.games, self.tiles, _NO_EVENTS, self._room(), seed, limit, verbs)
+        return calls.playout(self.games, self.tiles, _NO_EVENTS, self.action_buffer(), seed, limit, verbs)
 
     def encode(self, move: object) -> int:
         """The action for a `Move`."""
@@ -166,7 +166,8 @@ class State:
         x, y = whole_number("x", x, 0, self.width - 1), whole_number("y", y, 0, self.height - 1)
         return ranges.covered(self.games, self.tiles, player, weapon, x, y, direction if weapon in n.DIRECTED else None)
 
-    def _room(self) -> Ints:
+    def action_buffer(self) -> Ints:
+        """Scratch space in which compiled code can list this state's legal actions."""
         if self._actions is None:
             self._actions = np.empty(self.action_count, np.int64)
         return self._actions
