@@ -123,13 +123,15 @@ def sweep(
     workers: int | None = None,
     executor: "Client | None" = None,
     progress: bool = True,
+    fresh_games: int = FRESH_GAMES,
 ) -> Sweep:
     """Score an AI at each value of one or two settings: `sweep("skirmish", {"enemy_cost": [5, 20, 80]})`.
 
     A name is a parameter of the AI or a field of `Rules`; write `"rules.name"` if it is both. Every
-    value meets the same seeds, and the best is then played on fresh ones. `against` is by default the
-    AI unchanged. The rest is as for `tournament`.
+    value meets the same seeds, and the best then plays at least `fresh_games` on fresh ones. `against`
+    is by default the AI unchanged. The rest is as for `tournament`.
     """
+    fresh_games = whole_number("fresh_games", fresh_games, 2, 100_000)
     grid = sweeping.Grid(as_ai(ai), values, Rules().changed_by(rules))
     plan = make_plan(grid.ais, grid.base if against is None else against, maps, games, seed, plants, grid.rules, budget)
     with _arena(store, workers, executor, progress) as arena:
@@ -138,7 +140,7 @@ def sweep(
         best, label, variant = grid.winner(plan, table)
         mirror = against is None and grid.rules_only and bool((table.score == 0.5).all())
         to_confirm = runs.complete and not mirror
-        confirmation = _confirm(arena, replace(plan, variants=[variant]), label) if to_confirm else None
+        confirmation = _confirm(arena, replace(plan, variants=[variant]), label, fresh_games) if to_confirm else None
     return Sweep(table, best, plan.entrants[label], confirmation, runs, by_map, grid, mirror)
 
 
@@ -159,8 +161,9 @@ def tune(
     workers: int | None = None,
     executor: "Client | None" = None,
     progress: bool = True,
+    fresh_games: int = FRESH_GAMES,
 ) -> Tuning:
-    """Search an AI's parameters with Optuna, and play the best on fresh seeds.
+    """Search an AI's parameters with Optuna, and play the best for at least `fresh_games` on fresh seeds.
 
     `parameters` names those to vary, by default all that have a range or choices; a dict can narrow
     them: `{"enemy_cost": (5, 50)}`. The first trial is the AI as it is, and every trial meets the same
@@ -181,6 +184,7 @@ def tune(
         workers=workers,
         executor=executor,
         progress=progress,
+        fresh_games=fresh_games,
     )
 
 
@@ -259,7 +263,7 @@ def _run(arena: Arena, plan: Plan, title: str, publish: bool = True) -> Runs:
     return Runs(plan, arena)
 
 
-def _confirm(arena: Arena, plan: Plan, winner: str, least_games: int = FRESH_GAMES) -> Confirmation | None:
+def _confirm(arena: Arena, plan: Plan, winner: str, least_games: int) -> Confirmation | None:
     """The best of many noisy scores is too high, so the winner plays again on other seeds."""
     pairings = [pairing for pairing in plan.pairings if pairing[0] == winner]
     games = max(plan.games, 2 * math.ceil(least_games / 2 / (len(pairings) * len(plan.maps))))

@@ -67,7 +67,7 @@ def patient(write):
 
 def test_a_sweep_meets_the_same_seeds_at_each_value_and_confirms_on_others(patient):
     values = {"plant_hp": [2, 3], "wait": [1, 5, 9]}
-    sweep = pl.sweep(patient, values, against="random", maps=["isle", "pit"], games=4, **QUIET)
+    sweep = pl.sweep(patient, values, against="random", maps=["isle", "pit"], games=4, fresh_games=40, **QUIET)
     assert sweep.table[["plant_hp", "wait"]].values.tolist() == [[hp, wait] for wait in (1, 5, 9) for hp in (2, 3)]
     assert sweep.table.faults.tolist() == [8, 8, 0, 0, 8, 8]
     assert (sweep.best["wait"], sweep.ai.params, len(sweep.by_map)) == (5, {"wait": 5}, 12)
@@ -75,6 +75,7 @@ def test_a_sweep_meets_the_same_seeds_at_each_value_and_confirms_on_others(patie
     assert seeds.nunique() == 1
     assert not seeds.iloc[0] & set(sweep.confirmation.runs.matches.seed)
     assert sweep.confirmation.interval[0] > 0.5
+    assert len(sweep.confirmation.runs.matches) == 40
 
 
 def test_tuning_finds_the_good_range_and_confirms_it(patient):
@@ -83,6 +84,7 @@ def test_tuning_finds_the_good_range_and_confirms_it(patient):
     assert tuned.table.loc[0, ["wait", "style", "score"]].tolist() == [1, "a", 0]
     assert len(tuned.table) == 15
     assert tuned.confirmation.score > 0.9
+    assert len(tuned.confirmation.runs.matches) == 400
     assert not set(tuned.runs.matches.seed) & set(tuned.confirmation.runs.matches.seed)
 
 
@@ -93,6 +95,8 @@ def test_tuning_finds_the_good_range_and_confirms_it(patient):
         (lambda: pl.sweep("skirmish", {"enemy_cost": []}), "no values"),
         (lambda: pl.sweep("skirmish", {"enemy_cost": [-1]}), "at least 0"),
         (lambda: pl.sweep("skirmish", {}), "one or two"),
+        (lambda: pl.sweep("skirmish", {"enemy_cost": [5]}, fresh_games=0), "fresh_games"),
+        (lambda: pl.tune("skirmish", fresh_games=0), "fresh_games"),
         (lambda: pl.tune("random"), "no parameters to tune"),
         (lambda: pl.tune("skirmish", {"enemy_cost": (9, 1)}), "needs a range"),
         (lambda: pl.compare("random", "random", margin=5), "margin must be"),
