@@ -11,4 +11,4 @@ def pair_score(ai, opponent, board, seed):
     return points / 2
 
 
-tuned = pl.AI("skirmish", max_claims=6, plants_wanted=8)
+tuned = pl.AI("skirmish", plants_wanted=6, stance="attack")

@@ -8,6 +8,7 @@ from powargrid_lab.api.match import Match
 from powargrid_lab.engine.maps.map import Map
 from powargrid_lab.engine.maps.map_files import MapLike
 from powargrid_lab.engine.maps.map_generator import generate_map
+from powargrid_lab.engine.rules import Rules
 from powargrid_lab.errors import PowargridError
 from powargrid_lab.players.ai import AI, AILike
 from powargrid_lab.tools.lessons.calling import Answer
@@ -18,7 +19,7 @@ LUA = Path(__file__).parent / "lua"
 SIEGE_ROUNDS = 12
 FIELDS = {"Field": ("........",) * 3, "Ridge": ("...#....", "...#....", "...#....", "........")}
 MOATS = {"Ditch": ("......~.",) * 3, "Moat": ("....~~~.",) * 3}
-TUNED_MAPS, TUNED_SCORE = range(1000, 1030), 0.65
+TUNED_MAPS, TUNED_ROUNDS, TUNED_SCORE = range(1000, 1020), 10, 0.7
 
 
 def siege(ai: object) -> str:
@@ -83,10 +84,11 @@ def tuned(ai: object) -> str:
         raise Wrong('Change only the parameters here, as in pl.AI("skirmish", enemy_cost=8).')
     if not challenger.params:
         raise NotDone("Give the AI some parameters, and run the cell again.")
-    pairs = [_pair(challenger, usual, generate_map(seed), seed) for seed in TUNED_MAPS]
+    blitz = Rules(round_limit=TUNED_ROUNDS)
+    pairs = [_pair(challenger, usual, generate_map(seed), seed, blitz) for seed in TUNED_MAPS]
     games = [game for pair in pairs for game in zip(_scores(pair), pair, strict=True)]
     score = sum(points for points, _ in games) / len(games)
-    outcome = f"It scored {score:.0%} against skirmish in {len(games)} games on {len(pairs)} generated maps."
+    outcome = f"It scored {score:.0%} against skirmish in {len(games)} blitz games on {len(pairs)} generated maps."
     if score < TUNED_SCORE:
         _, worst = min(games, key=lambda game: (game[0], game[1].state.round))
         raise Wrong(f"{outcome} The aim is {TUNED_SCORE:.0%}. This is how its worst game ended.", worst.draw)
@@ -103,8 +105,8 @@ def _as_ai(given: object) -> AI:
     return ai
 
 
-def _pair(ai: AILike, opponent: AILike, board: MapLike, seed: int) -> list[Match]:
-    return [Match(board, seats, seed).play() for seats in ([ai, opponent], [opponent, ai])]
+def _pair(ai: AILike, opponent: AILike, board: MapLike, seed: int, rules: Rules | None = None) -> list[Match]:
+    return [Match(board, seats, seed, rules=rules).play() for seats in ([ai, opponent], [opponent, ai])]
 
 
 def _scores(pair: Sequence[Match]) -> list[float]:

@@ -103,7 +103,7 @@ MISTAKES = [
     (defence, "bottleneck", "if not pl.find_path(blocked, [start], [goal]).tiles", "if True", "still gets through"),
     (experiments, "pair_score", "winner == seat", "winner == 0", "as player 1"),
     (experiments, "pair_score", "0.5 if", "0 if", "worth 0.5"),
-    (experiments, "tuned", "max_claims=6, plants_wanted=8", "enemy_cost=2", "The aim is"),
+    (experiments, "tuned", "plants_wanted=6", "plants_wanted=0", "The aim is"),
 ]
 
 
