@@ -36,8 +36,7 @@ def test_the_same_parameters_again_change_no_move(match):
 
 @pytest.mark.parametrize("at", [0, 2, 4])
 def test_a_move_is_made_instead_and_the_ai_thinks_on(at, tmp_path):
-    hasty = pl.AI("skirmish", plants_wanted=0)  # its first turn is a long run of lines
-    match = pl.Match("isle", [hasty, "skirmish"], seed=1).play()
+    match = pl.Match("isle", ["daft_wullie", "skirmish"], seed=1).play()  # his first turn is a long run of lines
     fork = match.fork(at, move=pl.Move("overcharge", 8, 1)).play()
     assert fork.actions[:at].astype(str).equals(match.actions[:at].astype(str))
     assert fork.actions.loc[at, ["action", "source", "ok"]].tolist() == ["overcharge", "what-if", True]

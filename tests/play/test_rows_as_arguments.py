@@ -89,11 +89,19 @@ def test_a_row_that_does_not_fit_is_refused(match, second):
             call()
 
 
-def test_a_fork_says_when_the_script_refuses_its_candidate(match):
-    table = pl.RegretMap(match, 42, [2], games=1, workers=1, progress=False).table
-    with pytest.raises(pl.ArgumentError, match="refused candidate 2") as raised:
-        match.fork(decision=42, candidate=2)
-    assert table.set_index("candidate").refused[2] in str(raised.value)
+def test_a_fork_says_when_the_script_refuses_its_candidate(first_turn):
+    match = first_turn("""
+        function turn()
+          local choice = require("scoring").decision("line")
+          choice:add({x = 2, y = 2}, {near = 2})
+          choice:add({x = 5, y = 5}, {near = 1})
+          choice:takeBest(function(tile) return Game.Build("line", tile.x, tile.y) end)
+        end
+    """)
+    table = pl.RegretMap(match, 0, [1], games=1, workers=1, progress=False).table
+    with pytest.raises(pl.ArgumentError, match="refused candidate 1") as raised:
+        match.fork(decision=0, candidate=1)
+    assert table.set_index("candidate").refused[1] in str(raised.value)
 
 
 def test_a_fork_says_when_its_move_is_not_made(first_turn):

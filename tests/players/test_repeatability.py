@@ -39,9 +39,8 @@ def test_one_seed_gives_the_same_tables_in_other_processes_stepped_or_played(wri
 
 def test_fifty_seeds_give_at_least_45_games():
     ai = pl.AI("skirmish")
-    games = {
-        str([turn.codes for turn in pl.Match("isle", [ai, ai], seed).play().cursor.record.turns]) for seed in range(50)
-    }
+    matches = (pl.Match("isle", [ai, ai], seed, rules={"round_limit": 8}).play() for seed in range(50))
+    games = {str([turn.codes for turn in match.cursor.record.turns]) for match in matches}
     assert len(games) >= 45
 
 

@@ -13,6 +13,12 @@ function cost(tile)
 end
 """
 HASTY = 'return function(tile, goals) return 9 * require("ailib").distanceToNearest(tile, goals) end'
+DEFENDER = """
+local skirmisher = require "skirmisher"
+local function nothing() end
+skirmisher.attack, skirmisher.housekeep = nothing, nothing
+function turn() skirmisher.play() end
+"""
 
 CHANGES = {
     "sliders": {"enemy_cost": 4, "own_cost": 2.5, "jitter": 2, "heuristic_weight": 3, "forbidden": [(8, 2), (9, 2)]},
@@ -92,7 +98,8 @@ def test_lua_and_python_costs_play_the_same_tournament_on_two_workers():
     assert in_lua != games()
 
 
-def test_the_defenders_view_covers_the_tiles_that_the_ai_considers_claiming(match):
+def test_the_defenders_view_covers_the_tiles_that_the_ai_considers_claiming(write):
+    match = pl.Match("pass", [write("defender.lua", DEFENDER), "daft_wullie"], seed=1, rules={"round_limit": 15}).play()
     claims = match.decisions.query("kind == 'claim'").merge(match.terms.query("term == 'enemy_steps'"))
     at_the_start = {turn for turn, played in enumerate(match.cursor.timeline.turns) if starts_by_claiming(played)}
     assert at_the_start
