@@ -31,7 +31,7 @@ class Played(NamedTuple):
 
 # The cheaper an AI is to run, the more it plays.
 GAMES = {
-    "skirmish": Count(300, 400),
+    "skirmish": Count(210, 150),
     "state_machine": Count(100, 20),
     "behaviour_tree": Count(60, 0),
     "influence_map": Count(120, 40),
@@ -79,9 +79,9 @@ def left_out(games: dict[str, Played], name: str) -> fitting.Forecasts:
 
 
 def print_row(what: str, games: int, found: fitting.Forecasts) -> None:
-    gain = 1 - found.log_loss / found.baseline_log_loss
+    gain, drawn = 1 - found.log_loss / found.baseline_log_loss, (found.scores == 0.5).mean()
     print(
-        f"| {what} | {games:,} | {found.log_loss:.3f} | {found.baseline_log_loss:.3f} | {gain:.0%} "
+        f"| {what} | {games:,} | {drawn:.0%} | {found.log_loss:.3f} | {found.baseline_log_loss:.3f} | {gain:.0%} "
         f"| {100 * found.calibration_error:.1f} |",
         flush=True,
     )
@@ -105,9 +105,8 @@ def main() -> None:
     everything = [game for played in games.values() for part in played for game in part]
     fitting.fit(everything).save(BUNDLED)
 
-    print(
-        "| self-play left out | games | log-loss | plants and mover | gain | calibration error |\n" + "|---" * 6 + "|"
-    )
+    print("| self-play left out | games | turns in draws | log-loss | baseline | gain | calibration error |")
+    print("|---" * 7 + "|")
     forecasts = {name: left_out(games, name) for name in games}
     for name, found in forecasts.items():
         print_row(f"`{name}`", GAMES[name].whole, found)

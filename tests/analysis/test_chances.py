@@ -94,9 +94,10 @@ def test_the_network_learns_a_known_law_for_three_sides():
     random = np.random.default_rng(0)
     features = random.integers(0, 6, (6000, 3, len(FEATURES))).astype(float)
     features[:, 0, PLANTS] += 1
-    truth = features[..., PLANTS] ** 2 / (features[..., PLANTS] ** 2).sum(axis=1, keepdims=True)
+    odds = np.exp(2 * np.sqrt(features[..., PLANTS])) * (features[..., PLANTS] > 0)
+    truth = odds / odds.sum(axis=1, keepdims=True)
     scores = np.array([random.multinomial(1, row) for row in truth], float)
-    found = network.fit(features, scores).chances(features)
+    found = network.fit(features, scores, decay=0.02).chances(features)
     assert np.abs(found - truth).mean() < 0.04
     assert not found[features[..., PLANTS] == 0].any()
 

@@ -109,9 +109,9 @@ def _positions(games: Sequence[Game]) -> tuple[Floats, Floats]:
 
 
 def _counts_only(features: Floats) -> Floats:
-    """The mover and the plant counts. The network takes logarithms, so the counts are raised to undo that."""
+    """The mover and the plant counts. The network takes square roots, so the counts are squared to undo that."""
     kept = np.zeros((*features.shape[:-1], PLANTS + 1))
-    kept[..., TO_MOVE], kept[..., PLANTS] = features[..., TO_MOVE], np.expm1(np.minimum(features[..., PLANTS], 500))
+    kept[..., TO_MOVE], kept[..., PLANTS] = features[..., TO_MOVE], features[..., PLANTS] ** 2
     return kept
 
 

@@ -1,7 +1,7 @@
 """The small neural network that turns features into chances, and its fitting. It needs only NumPy.
 
-One function rates every team, from its own features beside the mean of its enemies'. The chances are the softmax of
-those ratings, so they sum to 1, and swapping the sides swaps them.
+One function rates every team, from its lead in each feature and the level of that feature on the whole board. The
+chances are the softmax of those ratings, so they sum to 1, and swapping the sides swaps them.
 """
 
 from typing import NamedTuple, TypeAlias
@@ -14,7 +14,7 @@ from powargrid_lab.search.astar import Floats
 
 HIDDEN = 8
 STEPS, BATCH, LEARNING_RATE = 800, 256, 0.01
-DECAY = 0.03  # the penalty on squared weights, which keeps it from learning one AI's habits
+DECAY = 0.08  # the penalty on squared weights, which keeps it from learning one AI's habits
 
 
 Flags: TypeAlias = NDArray[np.bool_]
@@ -28,7 +28,7 @@ class Layers(NamedTuple):
 
 
 class Network(NamedTuple):
-    mean: Floats  # this and the next standardise the logarithm of each feature
+    mean: Floats  # this and the next standardise the inputs
     spread: Floats
     hidden: Floats  # [input, unit]
     bias: Floats
@@ -41,9 +41,7 @@ class Network(NamedTuple):
         return self.forward(self.inputs(features), features[..., PLANTS] > 0).chances
 
     def inputs(self, features: Floats) -> Floats:
-        own = (np.log1p(features) - self.mean) / self.spread
-        enemies = (own.sum(axis=-2, keepdims=True) - own) / (features.shape[-2] - 1)
-        return np.concatenate([own, enemies], axis=-1)
+        return (_compared(features) - self.mean) / self.spread
 
     def forward(self, inputs: Floats, alive: Flags) -> Layers:
         """A team that is out has no chance."""
@@ -56,19 +54,26 @@ class Network(NamedTuple):
         return Layers(units, scale, ratings, odds / odds.sum(axis=-1, keepdims=True))
 
 
+def _compared(features: Floats) -> Floats:
+    """For each team, its lead over the mean of all teams in the square root of each feature, and then those means."""
+    roots = np.sqrt(features)
+    lead = roots - roots.sum(axis=-2, keepdims=True) / features.shape[-2]
+    return np.concatenate([lead, roots - lead], axis=-1)
+
+
 def fit(features: Floats, scores: Floats, hidden: int = HIDDEN, decay: float = DECAY) -> Network:
     """The network with the least log-loss on `scores[position, team]`, by Adam. The same data give the same one.
 
     With no `hidden` units it is a logistic regression.
     """
     random = np.random.default_rng(0)
-    logs = np.log1p(features[features[..., PLANTS] > 0])
-    varies = np.ptp(logs, axis=0) > 0
     width = 2 * features.shape[-1]
+    compared = _compared(features).reshape(-1, width)
+    varies = np.ptp(compared, axis=0) > 1e-9
     network = Network(
-        logs.mean(axis=0),
-        np.where(varies, np.maximum(logs.std(axis=0), 0.1), 1.0),
-        random.normal(0, width**-0.5, (width, hidden)) * np.tile(varies, 2)[:, None],
+        compared.mean(axis=0),
+        np.where(varies, np.maximum(compared.std(axis=0), 0.05), 1.0),
+        random.normal(0, width**-0.5, (width, hidden)) * varies[:, None],
         np.zeros(hidden),
         random.normal(0, 0.1, hidden),
         np.zeros(width),
