@@ -31,11 +31,11 @@ class Played(NamedTuple):
 
 # The cheaper an AI is to run, the more it plays.
 GAMES = {
-    "skirmish": Count(210, 150),
-    "state_machine": Count(100, 20),
-    "behaviour_tree": Count(60, 0),
-    "influence_map": Count(120, 40),
-    "champion": Count(45, 0),
+    "skirmish": Count(150, 90),
+    "state_machine": Count(80, 20),
+    "behaviour_tree": Count(50, 0),
+    "influence_map": Count(90, 30),
+    "champion": Count(30, 0),
 }
 LATEST_SLIP = 16  # in turns
 BUNDLED_MAP_GAMES = 20
