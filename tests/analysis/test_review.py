@@ -96,7 +96,7 @@ def test_a_planted_blunder_is_a_turning_point_and_has_a_better_move(write):
     assert f"finding {worst.name}. For a better move" in repr(review)
     better = review.better_move(advisers="skirmish", games=12, progress=False)
     assert better.confirmed
-    assert better.played_score == 0
+    assert better.played_score < 0.5 < better.score
     assert {move.action for move in better.played} == {"overcharge"}
     actions = better.fork().actions.query("turn == 0")
     assert actions.action.tolist() == [*(move.action for move in better.moves), "end"]
