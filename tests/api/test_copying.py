@@ -141,8 +141,8 @@ FINDINGS = {
     "why not": (lambda match: match.why_not(0, 0), "table"),
     "hint": (lambda _: pl.Match("isle", ["human", "random"], 1).hint(), "actions"),
     "regret": (lambda match: pl.RegretMap(match, 0, 1, 1, workers=1, progress=False), "table"),
-    "sweep": (lambda _: pl.sweep("skirmish", {"enemy_cost": [5, 9]}, "random", **QUICK), "table"),
-    "tuning": (lambda _: pl.tune("skirmish", ["enemy_cost"], "random", trials=2, **QUICK), "table"),
+    "sweep": (lambda _: pl.sweep("skirmish", {"enemy_cost": [5, 9]}, "random", fresh_games=2, **QUICK), "table"),
+    "tuning": (lambda _: pl.tune("skirmish", ["enemy_cost"], "random", trials=2, fresh_games=2, **QUICK), "table"),
 }
 
 
