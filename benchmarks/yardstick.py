@@ -15,7 +15,7 @@ GAMES = 24  # for each strategy, on the bundled maps and again on generated ones
 FIRST_MAP = 5000  # skirmish was not tuned on these
 CHANGES: tuple[dict[str, Any], ...] = (
     {"plants_wanted": 40, "plants_per_turn": 9},
-    {"max_claims": 20},
+    {"max_claims": 100},
     {"enemy_cost": 200},
     {"own_cost": 1, "empty_cost": 1, "enemy_cost": 1},
 )

@@ -71,6 +71,13 @@ def test_it_goes_round_until_the_detour_costs_more_than_shooting_through(wall, g
     assert any(what in ("cannon", "tower") for what, _, _ in done(log)) == goes_through
 
 
+@pytest.mark.parametrize(("depth", "weapons"), [(1, 1), (4, 2)])
+def test_it_shoots_at_the_pieces_behind_the_first_on_its_route(depth, weapons):
+    state = position("P0 L0 L0 L1 T1 . . . . . . . P1\n~ ~ L0 L0" + " ~" * 9, power=400)
+    log, _ = think(skirmish(breach_depth=depth, max_fronts=1), state)
+    assert sum(what in ("tower", "cannon") for what, _, _ in done(log)) == weapons
+
+
 def test_jitter_varies_the_route_but_never_picks_a_dearer_one():
     state = position("P0" + " ." * 8 + "\n" + ". . . . . . . . .\n" * 7 + ". " * 8 + "P1", power=0)
     routes = {tuple(route(think(skirmish(), state, seed)[0], state)) for seed in range(12)}
@@ -137,6 +144,12 @@ def test_it_keeps_power_back_for_a_plant():
 def test_it_keeps_nothing_back_when_a_plant_has_no_room():
     state = position("P0 S0" + " ." * 20 + " P1", power=95)
     assert done(think("skirmish", state)[0])[:5] == [("line", x, 0) for x in range(2, 7)]
+
+
+@pytest.mark.parametrize(("power", "stored"), [(130, 30), (115, 0)])
+def test_it_stores_power_only_if_that_buys_a_plant_next_turn(power, stored):
+    log, _ = think("skirmish", position(". S0 P0" + " ." * 20 + " P1", power=power))
+    assert (power - sum(action.cost for action in log.actions)) // 10 * 10 == stored  # next turn's income is 60
 
 
 def test_an_opening_too_poor_for_a_plant_goes_on_a_substation():

@@ -97,6 +97,10 @@ local function advance(situation)
   if not layLines(situation, route, 2, spot - 1) then return nil end
   if spot > 2 then buildRelay(situation, route[spot - 1]) end
   if not destroy(situation, piece) then layLines(situation, route, spot, spot) end -- hold the tile for later
+  -- The pieces behind the first would close the gap, so the route is cleared some way ahead.
+  for i = spot + 2, math.min(#route, spot + P.breach_depth) do
+    if ailib.isEnemy(route[i].owner) then destroy(situation, route[i]) end
+  end
   return piece == route.target and route[spot] or piece
 end
 

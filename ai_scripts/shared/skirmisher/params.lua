@@ -18,7 +18,8 @@ return require("params").declare {
   jitter = number(0.001, 0, 100, "The most noise that is added to a tile's route cost"),
   heuristic_weight = number(1, 0, 100, "0 is Dijkstra and 1 is A*; more is hastier"),
   score_noise = count(6, 0, 100, "The most noise in the score of a place to build; none if jitter is 0"),
-  max_fronts = count(10, 1, 30, "The most routes that it works on in a turn"),
+  max_fronts = count(20, 1, 30, "The most routes that it works on in a turn"),
+  breach_depth = count(4, 1, 100, "How many tiles of the route, beyond its own front, it shoots at"),
   relay_distance = count(9, 1, 1000, "How far the front may be from its plants before it builds one there"),
   forbidden = { default = "", description = 'Tiles that it never enters, such as "3,4 3,5"' },
 
@@ -41,7 +42,7 @@ return require("params").declare {
   claim_score = number(60, 0, 1000, "Worth of a tile from which the enemy could hit a plant"),
   claim_step_score = number(10, 0, 1000, "Less for each line that the enemy must lay to get there"),
   min_claim_score = number(20, 0, 1000, "The least score for which it claims a tile"),
-  max_claims = count(8, 0, 20, "The most tiles that it claims in a turn"),
+  max_claims = count(20, 0, 100, "The most tiles that it claims in a turn"),
   max_answers = count(1, 0, 20, "The most weapons that it builds in a turn against those that threaten its plants"),
 
   -- Housekeeping
@@ -51,6 +52,6 @@ return require("params").declare {
   relay_score = number(8, 0, 1000, "Worth of each step by which a new plant shortens the supply line"),
   max_substations = count(1, 0, 50, "The most substations that it keeps"),
   max_plants = count(40, 0, 100, "The most plants that it keeps"),
-  plants_wanted = count(18, 0, 50, "With fewer plants than this, it keeps back power for more"),
-  plants_per_turn = count(2, 0, 50, "The most plants for which it keeps back power in a turn"),
+  plants_wanted = count(30, 0, 50, "With fewer plants than this, it keeps back power for more"),
+  plants_per_turn = count(4, 0, 50, "The most plants for which it keeps back power in a turn"),
 }

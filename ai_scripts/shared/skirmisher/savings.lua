@@ -4,7 +4,7 @@
 local ailib = require "ailib"
 local P = require "skirmisher.params"
 
-local rules = Game.GetRules()
+local me, rules = Game.GetMe(), Game.GetRules()
 
 local savings = {}
 
@@ -25,6 +25,17 @@ function savings.plantsToBuild(situation)
   return math.min(missing, P.plants_per_turn)
 end
 
+-- The power to leave in the substations: as much as buys one more plant next turn, or else none.
+function savings.toStore(situation)
+  local price = rules.plant_cost
+  if situation.plantsToBuild == 0 or price == 0 then return 0 end
+  local income = Game.GetIncome(me) + rules.plant_ramp * math.floor(situation.power / price)
+  if income >= P.plants_per_turn * price then return 0 end
+  local short = price - income % price
+  local room = #ailib.findPieces("substation", me) * rules.substation_storage
+  return short <= math.min(room, situation.power % price) and short or 0
+end
+
 -- The power that may go on lines and weapons.
 function savings.spare(situation)
   local power = Game.GetMyPower()
@@ -32,7 +43,7 @@ function savings.spare(situation)
   -- An opening turn that is too poor for a plant does best to leave its power for a substation.
   if Game.GetRound() == 1 and situation.power < rules.plant_cost then return 0 end
   local plants = math.min(situation.plantsToBuild, math.floor(power / rules.plant_cost))
-  return power - plants * rules.plant_cost
+  return math.max(0, power - plants * rules.plant_cost - situation.toStore)
 end
 
 -- What a decision answers for a candidate that the spare power does not pay for.

@@ -63,6 +63,7 @@ function survey.take(targets, plan, search)
     pool = {},         -- for each tile of a structure, the tile that stands for all of it in `incoming`
     incoming = {},     -- for each enemy piece, the damage that the charges bought so far will do to it
     plantsToBuild = 0, -- how many plants power is being kept back for
+    toStore = 0,       -- the power that is being kept for next turn's plants
     longestShot = math.max(rules.cannon_range, rules.tower_range),
   }
   for _, target in ipairs(targets) do situation.isTarget[target] = true end
@@ -71,6 +72,7 @@ function survey.take(targets, plan, search)
   end
   situation.avoid, situation.isForbidden = forbiddenTiles()
   situation.plantsToBuild = savings.plantsToBuild(situation)
+  situation.toStore = savings.toStore(situation)
   findThreats(situation)
   return situation
 end
