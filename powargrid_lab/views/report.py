@@ -42,7 +42,8 @@ def aside(text: str) -> Html:
 def points(listed: Iterable[Point]) -> Html:
     """A numbered list."""
     items = "".join(
-        f"<li><b>{escape(headline)}</b><br>{escape(details)}{code and f'<br><code>{escape(code)}</code>'}</li>"
+        f"<li><strong>{escape(headline)}</strong><br>{escape(details)}"
+        f"{code and f'<br><code>{escape(code)}</code>'}</li>"
         for headline, details, code in listed
     )
     return Html(items and f"<ol>{items}</ol>")

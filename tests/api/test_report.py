@@ -54,7 +54,7 @@ def test_a_report_has_the_run_and_its_making_and_keeps_text_as_text(runs, tmp_pa
     runs.report(tmp_path / "report.html", title=MARKUP)
     page, text = (tmp_path / "report.html").read_text(encoding="utf-8"), all_text(tmp_path / "report.html")
     assert "<b>" not in page
-    assert page.count("<img") == 5
+    assert page.count("<img") == 6  # five of the run, and one of the loser's findings
     assert len(page) < 1_000_000
     for wanted in ("100.0%", f"numpy {np.__version__}", "seed=7", str(runs.matches.seed[0]), MARKUP):
         assert wanted in text
