@@ -88,6 +88,8 @@ def test_what_cannot_start_is_refused(state):
         pl.Match(state, AIS, plants=2)
     with pytest.raises(pl.ArgumentError, match="already in round 3"):
         pl.Match(state, AIS, rules={"round_limit": 2})
+    with pytest.raises(pl.ArgumentError, match="from 3 to 3"):
+        pl.Match(state, AIS).heatmap(field="threat", round=1)
     with pytest.raises(pl.PowargridError, match="position"):
         pl.MapEditor(state)
     data = pl.load_map(state).to_dict()

@@ -62,7 +62,7 @@ def choose_moment(timeline: Timeline, until: Moment, round: int | None, player: 
     turns = [(played.round, played.player) for played in timeline.turns[: until.turn]]
     if not now.result:
         turns.append((now.round, now.mover))
-    round = whole_number("round", round, 1, turns[-1][0])
+    round = whole_number("round", round, turns[0][0], turns[-1][0])
     in_round = [number for number, turn in enumerate(turns) if turn[0] == round]
     return Moment(next((number for number in in_round if turns[number][1] == player), in_round[0]))
 
