@@ -98,6 +98,50 @@ FLAWS = [
         "^burnt_plant",
     ),
 ]
+# These were written once it was finished.
+LATER_FLAWS = [
+    Flaw(
+        "faces every cannon north",
+        "influence_map",
+        "influence_map.lua",
+        "x, y, option) and",
+        'x, y, "north") and',
+        "^(aimless_weapon|wasted_charge): .*cannon",
+    ),
+    Flaw(
+        "does not spend what is left",
+        "state_machine",
+        "state_machine.lua",
+        "while basics.grow() or basics.reinforce() do end",
+        "",
+        "^wasted_power",
+    ),
+    Flaw(
+        "never defends",
+        "skirmish",
+        "skirmish.lua",
+        "function turn()",
+        "function skirmisher.defend() end\nfunction turn()",
+        "^unanswered_fire",
+    ),
+    Flaw(
+        "prefers lines to plants as targets",
+        "behaviour_tree",
+        "basics.lua",
+        "plants = P.plant_hit, weapons = P.weapon_hit, others = P.other_hit",
+        "plants = P.other_hit, weapons = P.weapon_hit, others = P.plant_hit",
+        "^spared_plant",
+    ),
+    Flaw(
+        "buys a substation every turn",
+        "behaviour_tree",
+        "behaviour_tree.lua",
+        "  while tree() do end",
+        '  local site = Game.GetSites()[1]\n  if site then Game.Build("substation", site.x, site.y) end\n'
+        "  while tree() do end",
+        "^spending: .* more on substations",
+    ),
+]
 
 
 def explained(flaw: Flaw, games: int = GAMES) -> pd.DataFrame:
@@ -134,12 +178,12 @@ def speed() -> Row:
 
 def run() -> Iterator[Row]:
     named = 0
-    for flaw in FLAWS:
+    for flaw in FLAWS + LATER_FLAWS:
         findings = explained(flaw)
         place = flaw.place_in(findings)
         named += place is not None and place <= FIRST
         yield f"{flaw.ai} {flaw.name}", f"finding {place}" if place else "not named", "", ""
-    yield f"flaws named in the first {FIRST} findings", f"{named} of {len(FLAWS)}", "", ""
+    yield f"flaws named in the first {FIRST} findings", f"{named} of {len(FLAWS + LATER_FLAWS)}", "", ""
     for ai in SOUND:
         yield f"{ai} against itself", f"{len(confident_findings_in_self_play(ai))} confident findings", "", ""
     yield speed()

@@ -94,7 +94,8 @@ def test_a_planted_blunder_is_a_turning_point_and_has_a_better_move(write):
     assert (worst.turn, worst.source) == (0, "burner.lua:3")
     assert f"fell from {start:.0%} to {ours[1]:.0%}" in worst.text
     assert f"finding {worst.name}. For a better move" in repr(review)
-    better = review.better_move(advisers="skirmish", games=12, progress=False)
+    # Daft Wullie builds no plants, so he cannot recover from burning them all.
+    better = review.better_move(advisers="skirmish", players="daft_wullie", games=12, progress=False)
     assert better.confirmed
     assert better.played_score < 0.5 < better.score
     assert {move.action for move in better.played} == {"overcharge"}
