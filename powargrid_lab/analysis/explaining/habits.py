@@ -166,8 +166,9 @@ def _rounds_in(game: Game, phase: str) -> list[int]:
 
 
 def _dearest_round(game: Game, phase: str) -> Example:
+    """It opens once the AI's turn is over, so that what it bought is on the board."""
     round = max(_rounds_in(game, phase), key=game.lost.__getitem__)
-    return Example(game.match_id, round, Moment(game.mine.turns[round]))
+    return Example(game.match_id, round, Moment(game.mine.turns[round] + 1))
 
 
 def _strength(games: Sequence[Game], differences: Floats) -> float:

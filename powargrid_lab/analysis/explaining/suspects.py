@@ -13,7 +13,7 @@ WORDS = {
     "no_route": "route forbid avoid",
     "idle_weapon": "charge",
     "wasted_charge": "charge",
-    "wasted_power": "substation reserve keep most",
+    "wasted_power": "substation reserve keep",
     "overkill": "charge kill",
     "spared_plant": "charge hit",
     "aimless_weapon": "weapon tower cannon",
