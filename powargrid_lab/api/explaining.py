@@ -2,7 +2,7 @@
 
 import textwrap
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -102,7 +102,8 @@ class Explanation(Independent):
         plan, results = self._runs.plan, self._runs.results
         results, name = results[results.ai == self.ai], suspected.parameter
         ai = plan.entrants[self.ai]
-        variants = {f"{name}={value}": AI(ai, **{name: value}) for value in (suspected.value, *suspected.others)}
+        settings: list[dict[str, Any]] = [{name: value} for value in (suspected.value, *suspected.others)]
+        variants = {f"{name}={setting[name]}": AI(ai, **setting) for setting in settings}
         # A handicap is written for the first AI of a pairing.
         is_first = any(first == self.ai for first, _ in plan.pairings)
         handicaps = [plants if is_first else plants[::-1] for plants in plan.handicaps if plants]

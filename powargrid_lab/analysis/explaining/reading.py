@@ -61,7 +61,8 @@ class Game(NamedTuple):
 
 
 def read_side(timeline: Timeline, seats: Sequence[int]) -> Side:
-    turns, latest_round = {}, []
+    turns: dict[int, int] = {}
+    latest_round = []  # by turn
     spending = np.zeros((timeline.turns[-1].round + 1, len(USES)))
     buyers: Counter[tuple[int, str]] = Counter()
     for played in timeline.turns:
