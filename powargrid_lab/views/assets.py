@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 
 WEB = Path(__file__).parent / "web"
+VIEWER_STYLES = ("viewer/viewer.css", "viewer/panels.css", "viewer/transport.css")  # every widget starts from these
 
 _IMPORT = re.compile(r'^import ([^;]+) from "(\.[\w./]+)"[^;]*;\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?!default)", re.MULTILINE)

@@ -28,7 +28,7 @@ def page(timeline: Timeline, reached: Moment, model: ChanceModel) -> str:
     picture, metadata = still_bundle(timeline, reached)
     return Template(assets.read("page/page.html")).substitute(
         title=html.escape(f"{' v '.join(setting['labels'])} on {setting['map']}"),
-        style=assets.read("page/page.css", "viewer/viewer.css", "viewer/questions.css"),
+        style=assets.read("page/page.css", *assets.VIEWER_STYLES, "viewer/questions.css"),
         still=picture["image/png"],
         still_width=metadata["image/png"]["width"],
         match=json.dumps({"head": head, "turns": turns, "fields": fields}),

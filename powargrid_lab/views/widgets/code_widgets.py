@@ -17,7 +17,7 @@ class ReviewWidget(Controller):
     """A list of findings above a viewer of the match."""
 
     _esm = assets.module("review/review.js")
-    _css = assets.read("viewer/viewer.css", "viewer/questions.css", "common/source.css")
+    _css = assets.read(*assets.VIEWER_STYLES, "viewer/questions.css", "common/source.css")
 
     _review = traitlets.Dict().tag(sync=True)
     _opened = traitlets.Dict().tag(sync=True)
@@ -39,7 +39,7 @@ class DebuggerWidget(Answering[DebuggerRequest]):
     """Shows whatever it is given, and passes each of the user's commands to the callback of that name."""
 
     _esm = assets.module("debugger/debugger.js")
-    _css = assets.read("viewer/viewer.css", "viewer/questions.css", "common/source.css")
+    _css = assets.read(*assets.VIEWER_STYLES, "viewer/questions.css", "common/source.css")
 
     _setting = traitlets.Dict().tag(sync=True)
     _source = traitlets.Dict().tag(sync=True)

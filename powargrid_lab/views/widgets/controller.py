@@ -46,7 +46,7 @@ class Controller(Answering[ControllerRequest]):
     """
 
     _esm = assets.module("controller/controller.js")
-    _css = assets.read("viewer/viewer.css", "viewer/questions.css")
+    _css = assets.read(*assets.VIEWER_STYLES, "viewer/questions.css")
 
     # `_settings` and `_progress` have an entry for each branch. Turns travel by message.
     # The annotations are quoted because traitlets 5.7, which Colab has, cannot subscript its types.

@@ -22,7 +22,7 @@ class EditorWidget(Answering[ActionRequest]):
     """The board and its tools. The browser calls `actions` by name, and begins with `scene`."""
 
     _esm = assets.module("editor/editor.js")
-    _css = assets.read("viewer/viewer.css", "editor/editor.css")
+    _css = assets.read(*assets.VIEWER_STYLES, "editor/editor.css")
 
     def __init__(self, actions: Actions) -> None:
         super().__init__()

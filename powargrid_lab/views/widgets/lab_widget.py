@@ -15,7 +15,7 @@ class LabWidget(Answering[ActionRequest]):
     """Everything travels by message, since a trace in a synced trait would be saved with the notebook."""
 
     _esm = assets.module("lab/lab.js")
-    _css = assets.read("viewer/viewer.css", "lab/lab.css")
+    _css = assets.read(*assets.VIEWER_STYLES, "lab/lab.css", "lab/trials.css")
 
     def __init__(self, scene: Callable[[], LabScene], actions: Mapping[str, Callable[..., object]]) -> None:
         """`scene` gives all the parts to draw. The browser calls `actions` by name."""

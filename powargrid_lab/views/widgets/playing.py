@@ -35,7 +35,7 @@ class PlayController(Controller):
     """A controller that also takes a human's moves. A match has one, however many views show it."""
 
     _esm = assets.module("play/play.js")
-    _css = assets.read("viewer/viewer.css", "viewer/questions.css", "play/play.css")
+    _css = assets.read(*assets.VIEWER_STYLES, "viewer/questions.css", "play/play.css")
 
     _hand = traitlets.Dict().tag(sync=True)
     _advisers: "traitlets.List[str]" = traitlets.List().tag(sync=True)
