@@ -14,7 +14,7 @@ from powargrid_lab.errors import MapError
 from powargrid_lab.util.arguments import in_order, whole_number
 
 _MAX_POWER = 2**53
-_PER_SEAT = ("power", "income", "alive", "banned")
+_PER_SEAT = ("power", "income", "damage_done", "alive", "banned")
 
 
 class Standing(NamedTuple):
@@ -39,6 +39,7 @@ class Progress:
     mover: int
     power: tuple[int, ...]
     income: tuple[int, ...]
+    damage_done: tuple[int, ...]
     alive: tuple[int, ...]
     banned: tuple[int, ...]
     structures: tuple[int, ...]
@@ -81,6 +82,7 @@ class Progress:
             mover=whole_number("The position's mover", data["mover"], 0, seats - 1),
             power=_numbers("power", data["power"], (_MAX_POWER,) * seats),
             income=_numbers("income", data["income"], (_MAX_POWER,) * seats),
+            damage_done=_numbers("damage_done", data["damage_done"], (_MAX_POWER,) * seats),
             alive=_numbers("alive", data["alive"], (1,) * seats),
             banned=_numbers("banned", data["banned"], (2 ** len(n.PIECES) - 1,) * seats),
             structures=_numbers("structures", data["structures"], (2**31 - 1,) * structures),
