@@ -3,6 +3,7 @@
 Run this file as a script to execute the notebooks in place: all of them, or those named after it.
 """
 
+import re
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,7 +26,18 @@ def execute(path):
     notebook.metadata = {"kernelspec": notebook.metadata.kernelspec, "language_info": {"name": "python"}}
     for output in outputs(notebook):
         output.get("data", {}).pop(WIDGET, None)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = without_progress_bars(cell.outputs)
     return notebook
+
+
+def without_progress_bars(shown):
+    """A bar appears only if the machine is slow, so it is no part of a lesson's output."""
+    for output in shown:
+        if output.get("name") == "stdout":
+            output.text = re.sub(r"^\n$|\r[^\r\n]*\n?", "", output.text)
+    return [output for output in shown if output.get("text") != ""]
 
 
 def outputs(notebook):
