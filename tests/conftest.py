@@ -1,3 +1,4 @@
+import signal
 import textwrap
 
 import pytest
@@ -7,6 +8,10 @@ import powargrid_lab as pl
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+# A shell's background job starts with interrupts ignored, and hands that on to its children. Some tests need them.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
