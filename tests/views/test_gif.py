@@ -22,7 +22,7 @@ def colour_at(frame, x, y):
 
 
 def test_each_frame_shows_the_lines_of_its_turn_and_no_others(tmp_path):
-    match = pl.Match("isle", ["skirmish", "daft_wullie"], seed=1)
+    match = pl.Match("isle", ["skirmish", "daft_wullie"], seed=1, rules={"round_limit": 7})
     positions = [match.pieces]
     while not match.result:
         match.step_turn()
