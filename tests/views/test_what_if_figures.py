@@ -54,7 +54,8 @@ def test_stills_show_what_a_script_drew(first_turn):
         match.heatmap(grid="heat", round=2)
 
 
-def test_side_by_side_opens_where_the_games_part_and_leaves_the_fork_unplayed(played):
+def test_side_by_side_opens_where_the_games_part_and_leaves_the_fork_unplayed():
+    played = pl.Match("pit", ["daft_wullie", "random"], seed=1).play()  # it opens with a run of lines
     fork = played.fork(1, move="end")
     both = pl.side_by_side(played, fork, names=("long", "short"))
     assert (both.parting, both.moment, len(fork.actions)) == ((0, 1), (0, 2), 1)
