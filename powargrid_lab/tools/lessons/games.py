@@ -19,7 +19,7 @@ LUA = Path(__file__).parent / "lua"
 SIEGE_ROUNDS = 12
 FIELDS = {"Field": ("........",) * 3, "Ridge": ("...#....", "...#....", "...#....", "........")}
 MOATS = {"Ditch": ("......~.",) * 3, "Moat": ("....~~~.",) * 3}
-TUNED_MAPS, TUNED_ROUNDS, TUNED_SCORE = range(1000, 1020), 10, 0.7
+TUNED_MAPS, TUNED_ROUNDS, TUNED_SCORE = range(1000, 1020), 8, 0.7
 
 
 def siege(ai: object) -> str:
@@ -88,7 +88,7 @@ def tuned(ai: object) -> str:
     pairs = [_pair(challenger, usual, generate_map(seed), seed, blitz) for seed in TUNED_MAPS]
     games = [game for pair in pairs for game in zip(_scores(pair), pair, strict=True)]
     score = sum(points for points, _ in games) / len(games)
-    outcome = f"It scored {score:.0%} against skirmish in {len(games)} blitz games on {len(pairs)} generated maps."
+    outcome = f"It scored {score:.0%} against skirmish in {len(games)} short games on {len(pairs)} generated maps."
     if score < TUNED_SCORE:
         _, worst = min(games, key=lambda game: (game[0], game[1].state.round))
         raise Wrong(f"{outcome} The aim is {TUNED_SCORE:.0%}. This is how its worst game ended.", worst.draw)
