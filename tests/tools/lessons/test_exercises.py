@@ -10,7 +10,7 @@ import pytest
 import powargrid_lab as pl
 from powargrid_lab.tools.lessons.checking import EXERCISES
 from powargrid_lab.tools.lessons.games import LUA
-from solutions import defence, experiments, heuristics, searches, tactics
+from solutions import costs, defence, experiments, heuristics, searches, tactics
 
 SOLUTIONS = Path(searches.__file__).parent
 
@@ -171,3 +171,9 @@ def test_what_is_handed_out_is_not_done_rather_than_wrong(name, answer):
 @pytest.mark.parametrize("nonsense", [None, "nonsense", lambda *_: "nonsense", lambda *_: [[None]]])
 def test_nonsense_is_wrong_and_does_not_raise(name, nonsense):
     assert pl.check(name, nonsense).status == "wrong"
+
+
+def test_the_cost_function_of_lesson_3_plans_no_advance_until_it_has_its_plants():
+    assert not pl.PathLab("isle", cost_function=costs.mine).path
+    hasty = edited(costs, "mine", "PLANTS_FIRST = 12", "PLANTS_FIRST = 2")
+    assert pl.PathLab("isle", cost_function=hasty).path == pl.PathLab("isle").path
