@@ -58,16 +58,15 @@ def test_an_ai_does_not_differ_from_itself():
 
 
 @pytest.mark.parametrize(
-    ("params", "cause", "column", "expected"),
+    ("base", "params", "cause", "column", "expected"),
     [
-        ({"relay_score": 100}, "term", "term", "relay"),
-        ({"standoff_score": 50}, "term", "term", "standoff"),
-        ({"enemy_cost": 3}, "route", "kind", "advance"),
-        ({"max_claims": 1}, "passed_over", "detail", "enough claims for one turn"),
+        ("skirmish", {"relay_score": 100}, "term", "term", "relay"),
+        ("skirmish", {"standoff_score": 50}, "term", "term", "standoff"),
+        ("daft_wullie", {"enemy_cost": 3}, "route", "kind", "advance"),  # his route changes none of his scores
+        ("skirmish", {"max_claims": 1}, "passed_over", "detail", "enough claims for one turn"),
     ],
 )
-def test_a_diff_names_what_is_responsible(params, cause, column, expected):
-    base = pl.AI("skirmish", path_score=0)  # or else another route would change the scores of charges too
+def test_a_diff_names_what_is_responsible(base, params, cause, column, expected):
     rows = pl.diff(base, pl.AI(base, **params))
     assert (rows["first"] != rows["second"]).all()
     assert ((rows.cause == cause) & (rows[column] == expected)).mean() > 0.75
