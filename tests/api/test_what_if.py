@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from support import MAPS
 
 import powargrid_lab as pl
 
@@ -67,7 +68,8 @@ def test_an_ai_does_not_differ_from_itself():
     ],
 )
 def test_a_diff_names_what_is_responsible(base, params, cause, column, expected):
-    rows = pl.diff(base, pl.AI(base, **params))
+    matches = [pl.Match(name, [base, base], seed=1, rules={"round_limit": 20}).play() for name in MAPS]
+    rows = pl.diff(base, pl.AI(base, **params), matches)
     assert (rows["first"] != rows["second"]).all()
     assert ((rows.cause == cause) & (rows[column] == expected)).mean() > 0.75
 

@@ -89,7 +89,7 @@ def test_placing_the_ais_own_goals_by_hand_changes_nothing(match):
 def test_lua_and_python_costs_play_the_same_tournament_on_two_workers():
     def games(**changes):
         ai = pl.PathLab("pit", **changes).ai
-        runs = pl.tournament([ai, "skirmish"], "pit", games=4, workers=2, progress=False)
+        runs = pl.tournament([ai, "skirmish"], "pit", games=4, rules={"round_limit": 12}, workers=2, progress=False)
         assert runs.results.fault.isna().all()
         return [runs.match(each).actions[["action", "x", "y"]].to_csv() for each in runs.matches.match_id]
 
