@@ -41,6 +41,7 @@ local function reachOf(situation, enemy)
   if #enemyPlants == 0 then return 0 end
   for _, plant in ipairs(situation.plants) do
     distance = math.min(distance, ailib.distanceToNearest(plant, enemyPlants))
+    if distance <= situation.longestShot + 1 then break end -- prices are at their lowest already
   end
   distance = math.max(1, distance - situation.longestShot) -- the least that its prices can be based on
   local spare = Game.GetPower(enemy) + Game.GetIncome(enemy)

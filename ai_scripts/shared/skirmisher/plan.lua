@@ -10,19 +10,37 @@ local survey = require "skirmisher.survey"
 
 local me = Game.GetMe()
 
-local function firingSpots(situation)
-  local goals, count = {}, 0
-  for _, target in ipairs(situation.targets) do
-    if survey.hpLeft(situation, target) > 0 then
-      local spots = ailib.firingSpots(target)
-      for i = 1, #spots do
-        local spot = spots[i]
-        -- A weapon can replace a line of ours, but nothing else that we have built.
-        if spot.owner ~= me or spot.piece == "line" then
-          count = count + 1
-          goals[count] = spot
-        end
+-- The tiles from which any of the targets can be hit, each listed once.
+local function spotsAround(targets)
+  local found, count, seen = {}, 0, {}
+  for _, target in ipairs(targets) do
+    local spots = ailib.firingSpots(target)
+    for i = 1, #spots do
+      local spot = spots[i]
+      if not seen[spot] then
+        count = count + 1
+        found[count], seen[spot] = spot, true
       end
+    end
+  end
+  return found
+end
+
+local function firingSpots(situation)
+  local standing = {}
+  for _, target in ipairs(situation.targets) do
+    if survey.hpLeft(situation, target) > 0 then standing[#standing + 1] = target end
+  end
+  -- The enemy's pieces stay put during our turn, so the spots change only when a target is doomed.
+  if #standing ~= situation.standing then situation.standing, situation.spots = #standing, spotsAround(standing) end
+
+  local goals, count, spots = {}, 0, situation.spots
+  for i = 1, #spots do
+    local spot = spots[i]
+    -- A weapon can replace a line of ours, but nothing else that we have built.
+    if spot.owner ~= me or spot.piece == "line" then
+      count = count + 1
+      goals[count] = spot
     end
   end
   return goals
@@ -32,8 +50,8 @@ end
 local function targetFrom(situation, spot)
   local best
   for _, target in ipairs(situation.targets) do
-    local hpLeft = survey.hpLeft(situation, target)
-    if hpLeft > 0 and ailib.distance(spot, target) <= situation.longestShot then
+    local hpLeft = ailib.distance(spot, target) <= situation.longestShot and survey.hpLeft(situation, target) or 0
+    if hpLeft > 0 then
       local spots = ailib.firingSpots(target)
       for i = 1, #spots do
         if spots[i] == spot and not (best and survey.hpLeft(situation, best) <= hpLeft) then best = target end

@@ -57,6 +57,8 @@ function survey.take(targets, plan, search)
     plan = plan,       -- the stage that sets the next two fields
     route = nil,       -- from one of our pieces to a tile from which route.target can be hit
     onRoute = {},
+    standing = nil,    -- how many targets were not yet doomed when the last route was planned
+    spots = nil,       -- the tiles from which those can be hit
     threats = {},      -- enemy weapons that can hit our plants
     isThreat = {},
     aimedAt = {},      -- for each of our plants, the enemy weapons that can hit it
