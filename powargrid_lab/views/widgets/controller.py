@@ -52,7 +52,7 @@ class Controller(Answering[ControllerRequest]):
     # The annotations are quoted because traitlets 5.7, which Colab has, cannot subscript its types.
     _settings: "traitlets.List[Setting]" = traitlets.List().tag(sync=True)
     _progress: "traitlets.List[Progress]" = traitlets.List().tag(sync=True)
-    _chances = traitlets.Dict(None, allow_none=True).tag(sync=True)  # of the first branch
+    _chances = traitlets.Dict(default_value=None, allow_none=True).tag(sync=True)  # of the first branch
     _view = traitlets.Dict().tag(sync=True)
     _live = traitlets.Bool().tag(sync=True)
 
