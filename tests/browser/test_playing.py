@@ -62,6 +62,10 @@ def test_a_human_plays_a_turn(open_notebook, page):
     # A click puts a hint's heatmap away, and a click on the past does nothing.
     first.press("1", "h")
     expect(first.part("advice")).to_contain_text("skirmish would")
+    first.ready()
+    first.root.get_by_label("Hint from").select_option("champion")  # it scores something even with so little power
+    first.press("h")
+    expect(first.part("advice")).to_contain_text("champion would")
     expect(first.part("legend")).to_be_visible()
     first.click(8, 2)
     expect(first.part("legend")).to_have_count(0)
