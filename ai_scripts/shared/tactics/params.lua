@@ -16,7 +16,7 @@ return require("params").declare {
   noise = number(2, 0, 100, "The most noise in an offer's worth"),
   also_share = number(0.3, 0, 1, "The part of the best score that another offer needs, to be bought at that look"),
   spacing = count(2, 0, 256, "Purchases at one look are more than this many tiles apart"),
-  thinking_time = number(0.1, 0.001, 10, "It stops buying after this long by os.clock, which counts instructions"),
+  thinking_time = number(0.06, 0.001, 10, "It stops buying after this long by os.clock, which counts instructions"),
 
   -- What pieces are worth
   plant_worth = number(230, 0, 3000, "Destroying a plant"),
